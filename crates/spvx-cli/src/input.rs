@@ -1,0 +1,79 @@
+//! Reads a module from a binary, a hex stream or assembly text.
+
+use crate::failure::{Failure, Outcome};
+use spvx::binary::{ByteOrder, Module, ReadError};
+use spvx::grammar::Grammar;
+use spvx::limits::MAX_TEXT_BYTES;
+use spvx::target::Target;
+use spvx::text::{self, AssembleError, AssembleOptions, SourceMap};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// The contents of a file, or of standard input for `-`.
+pub fn read(path: &Path) -> Outcome<Vec<u8>> {
+    read_bytes(path).map_err(|error| Failure::io("read", path, error))
+}
+
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let limit = MAX_TEXT_BYTES as u64;
+    let too_large = || io::Error::other(format!("it is larger than the limit of {limit} bytes"));
+    let mut bytes = Vec::new();
+    if path == Path::new("-") {
+        io::stdin().lock().take(limit + 1).read_to_end(&mut bytes)?;
+    } else {
+        let file = File::open(path)?;
+        let size = Some(file.metadata()?.len()).filter(|&size| size <= limit).ok_or_else(too_large)?;
+        bytes.try_reserve_exact(size as usize)?;
+        file.take(limit + 1).read_to_end(&mut bytes)?;
+    }
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// A module, and its text if it came as assembly.
+pub struct Loaded<'a> {
+    pub module: Module<'a>,
+    pub source: Option<SourceMap>,
+}
+
+pub enum LoadError {
+    Binary(ReadError),
+    Text(AssembleError),
+}
+
+impl LoadError {
+    pub fn into_failure(self, path: &Path) -> Failure {
+        match self {
+            LoadError::Binary(error) => Failure::input(path, error),
+            LoadError::Text(error) => Failure::syntax(path, &error),
+        }
+    }
+}
+
+/// The module in `bytes`, which were read from `path`.
+pub fn module<'a>(path: &Path, bytes: &'a [u8]) -> Outcome<Module<'a>> {
+    load(bytes, None).map(|loaded| loaded.module).map_err(|error| error.into_failure(path))
+}
+
+/// Assembly text that states no version gets the newest that `target` takes.
+pub fn load(bytes: &[u8], target: Option<Target>) -> Result<Loaded<'_>, LoadError> {
+    let text = if ByteOrder::of(bytes).is_some() { bytes.into() } else { text::decode_text(bytes) };
+    let module = if text::is_hex_stream(&text) {
+        let bytes = text::parse_hex_stream(&text).map_err(LoadError::Text)?;
+        Module::from_bytes(&bytes).and_then(|module| Module::from_words(module.into_words()))
+    } else if text::is_assembly(&text) {
+        let target = target.filter(|_| text::stated_version(&text).is_none());
+        let options = AssembleOptions { target, ..AssembleOptions::default() };
+        let (module, source) = text::assemble_with_map(&text, &options, Grammar::builtin()).map_err(LoadError::Text)?;
+        return Ok(Loaded { module, source: Some(source) });
+    } else {
+        Module::from_bytes(bytes).map_err(|error| match error {
+            // A foreign text is easier to recognize once it is decoded.
+            ReadError::NotSpirv { start, .. } => {
+                ReadError::NotSpirv { start, looks_like: spvx::binary::Foreign::guess(&text) }
+            }
+            error => error,
+        })
+    };
+    Ok(Loaded { module: module.map_err(LoadError::Binary)?, source: None })
+}

@@ -1,0 +1,66 @@
+//! A table indexed by id.
+
+use crate::spirv::Id;
+use hashbrown::HashMap;
+
+/// A value for every id, `T::default()` until it is set.
+///
+/// Low ids index an array. The rest go to a hash table, so neither a false bound nor sparse ids
+/// can make it large. [`Module::id_map`](super::Module::id_map) sizes one for a module.
+#[derive(Clone, Debug)]
+pub struct IdMap<T> {
+    dense: Vec<T>,
+    sparse: Option<Box<HashMap<Id, T>>>,
+}
+
+impl<T: Copy + Default> IdMap<T> {
+    /// A table whose array covers the ids below `dense`.
+    #[inline]
+    pub fn new(dense: usize) -> Self {
+        IdMap { dense: vec![T::default(); dense], sparse: None }
+    }
+
+    /// The value of `id`.
+    #[inline]
+    pub fn get(&self, id: Id) -> T {
+        match self.dense.get(id.0 as usize) {
+            Some(&value) => value,
+            None => self.get_sparse(id),
+        }
+    }
+
+    /// The value of `id`, to change.
+    #[inline]
+    pub fn get_mut(&mut self, id: Id) -> &mut T {
+        match self.dense.get_mut(id.0 as usize) {
+            Some(value) => value,
+            None => Self::sparse_entry(&mut self.sparse, id),
+        }
+    }
+
+    /// Replaces the value of `id`.
+    #[inline]
+    pub fn set(&mut self, id: Id, value: T) {
+        *self.get_mut(id) = value;
+    }
+
+    pub(super) fn dense_len(&self) -> usize {
+        self.dense.len()
+    }
+
+    #[cold]
+    fn get_sparse(&self, id: Id) -> T {
+        self.sparse.as_ref().and_then(|sparse| sparse.get(&id)).copied().unwrap_or_default()
+    }
+
+    #[cold]
+    fn sparse_entry(sparse: &mut Option<Box<HashMap<Id, T>>>, id: Id) -> &mut T {
+        sparse.get_or_insert_default().entry(id).or_default()
+    }
+}
+
+impl<T> Default for IdMap<T> {
+    fn default() -> Self {
+        IdMap { dense: Vec::new(), sparse: None }
+    }
+}

@@ -1,0 +1,153 @@
+//! Gives each `%name` its id.
+
+use super::SyntaxError;
+use super::lexer::Lexer;
+use crate::binary::IdMap;
+use crate::spirv::Id;
+use crate::text::exact;
+use crate::text::literal::parse_unsigned;
+use crate::text::print::numeral;
+use hashbrown::HashMap;
+
+pub struct Symbols<'t> {
+    numbering: Numbering,
+    /// The ids of names that are numbers, which most are.
+    numerals: IdMap<u32>,
+    names: HashMap<&'t [u8], Id>,
+    /// The ids that numbers have claimed and that are not yet passed, falling.
+    reserved: Vec<u32>,
+    next: u32,
+    bound: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Numbering {
+    /// Ids count up in order of appearance.
+    Fresh,
+    /// A number in any radix is its own id.
+    Preserve,
+    /// A plain decimal number is its own id.
+    Exact,
+}
+
+pub enum NameError {
+    Malformed,
+    OutOfIds,
+}
+
+impl<'t> Symbols<'t> {
+    pub fn renumbering(text: &[u8]) -> Self {
+        Symbols {
+            numbering: Numbering::Fresh,
+            numerals: IdMap::new(text.len() / 16),
+            names: HashMap::with_capacity((text.len() / 128).min(1024)),
+            reserved: Vec::new(),
+            next: 1,
+            bound: 1,
+        }
+    }
+
+    pub fn preserving(text: &[u8]) -> Self {
+        let mut symbols = Symbols { numbering: Numbering::Preserve, ..Symbols::renumbering(text) };
+        symbols.reserve_numbers(text);
+        symbols
+    }
+
+    /// For exact text: names take their ids from its table, and new ones start at the bound.
+    pub fn exact(text: &'t [u8], bound: u32) -> Result<Self, SyntaxError> {
+        let mut symbols =
+            Symbols { numbering: Numbering::Exact, next: bound.max(1), bound, ..Symbols::renumbering(text) };
+        let missing = || format!("this exact text has lost its last part, from `{}` on", exact::TABLE_HEADING);
+        for row in exact::table(text).ok_or_else(|| SyntaxError::new(text, text.len()..text.len(), missing()))? {
+            let (name, id) =
+                row.map_err(|place| SyntaxError::new(text, place, "expected `; %name = id` in the table of ids"))?;
+            symbols.names.insert(name, id);
+            symbols.bound = symbols.bound.max(id.0 + 1);
+            symbols.next = symbols.next.max(symbols.bound);
+        }
+        symbols.reserve_numbers(text);
+        Ok(symbols)
+    }
+
+    pub fn bound(&self) -> u32 {
+        self.bound
+    }
+
+    /// The id of `name`, which is given without its `%`.
+    #[inline(always)]
+    pub fn id(&mut self, name: &'t [u8]) -> Result<Id, NameError> {
+        let Some(number) = short_numeral(name) else { return self.id_of_name(name) };
+        match self.numerals.get(number) {
+            0 => {
+                let id = if self.numbering == Numbering::Fresh { self.fresh()? } else { self.keep(number)? };
+                self.numerals.set(number, id.0);
+                Ok(id)
+            }
+            id => Ok(Id(id)),
+        }
+    }
+
+    #[inline]
+    fn id_of_name(&mut self, name: &'t [u8]) -> Result<Id, NameError> {
+        self.names.get(name).copied().map_or_else(|| self.add_name(name), Ok)
+    }
+
+    #[inline(never)]
+    fn add_name(&mut self, name: &'t [u8]) -> Result<Id, NameError> {
+        if name.is_empty() || !name.iter().fold(true, |all, &c| all & (c.is_ascii_alphanumeric() | (c == b'_'))) {
+            return Err(NameError::Malformed);
+        }
+        let id = match self.own_number(name) {
+            Some(number) => self.keep(number)?,
+            None => self.fresh()?,
+        };
+        self.names.insert(name, id);
+        Ok(id)
+    }
+
+    fn own_number(&self, name: &[u8]) -> Option<Id> {
+        match self.numbering {
+            Numbering::Fresh => None,
+            Numbering::Preserve => parse_unsigned(name).ok().map(Id),
+            Numbering::Exact => numeral(name),
+        }
+    }
+
+    fn reserve_numbers(&mut self, text: &[u8]) {
+        let mut lexer = Lexer::starting_at(text, 0);
+        while !lexer.is_at_end() {
+            let number =
+                lexer.token().strip_prefix(b"%").and_then(|name| short_numeral(name).or_else(|| self.own_number(name)));
+            if let Some(number) = number.filter(|&number| number.0 >= self.next && self.numerals.get(number) == 0) {
+                self.numerals.set(number, number.0);
+                self.reserved.push(number.0);
+                self.bound = self.bound.max(number.0.saturating_add(1));
+            }
+            lexer.advance();
+        }
+        self.reserved.sort_unstable_by(|a, b| b.cmp(a));
+    }
+
+    #[inline]
+    fn fresh(&mut self) -> Result<Id, NameError> {
+        while self.reserved.pop_if(|&mut reserved| reserved == self.next).is_some() {
+            self.next = self.next.saturating_add(1);
+        }
+        let id = self.keep(Id(self.next))?;
+        self.next += 1;
+        Ok(id)
+    }
+
+    #[inline]
+    fn keep(&mut self, id: Id) -> Result<Id, NameError> {
+        self.bound = self.bound.max(id.0.checked_add(1).ok_or(NameError::OutOfIds)?);
+        Ok(id)
+    }
+}
+
+/// A number of up to nine digits without a leading zero.
+#[inline(always)]
+fn short_numeral(name: &[u8]) -> Option<Id> {
+    let ([b'1'..=b'9', ..], ..10) = (name, name.len()) else { return None };
+    name.iter().try_fold(0, |number, &c| c.is_ascii_digit().then(|| number * 10 + u32::from(c - b'0'))).map(Id)
+}

@@ -1,0 +1,60 @@
+//! The benchmarks of reading, writing, the text tools and the validator.
+
+use super::Bench;
+use crate::reference::Library;
+use anyhow::Result;
+use rspirv::binary::Assemble;
+use spvx::binary::{Module, Value};
+use spvx::text::{self, AssembleOptions, DisassembleOptions};
+use spvx::validate;
+use std::hint::black_box;
+
+pub fn run(bench: &Bench) -> Result<()> {
+    let library = Library::open()?;
+    let universal = library.session(&validate::Options::default())?;
+    let (dis, asm) = (DisassembleOptions::default(), AssembleOptions::default());
+    bench.race(
+        "disassemble",
+        Some,
+        |words| universal.disassemble(words, &dis, |text| _ = black_box(text)).is_ok(),
+        |&words| Module::from_words(words).is_ok_and(|module| black_box(text::disassemble(&module, &dis)).is_ok()),
+    )?;
+    bench.race(
+        "assemble",
+        |words| text::disassemble_to_bytes(&Module::from_words(words).ok()?, &dis).ok(),
+        |text| universal.assemble(text, &asm, |words| _ = black_box(words)).is_ok(),
+        |text| black_box(text::assemble(text, &asm)).is_ok(),
+    )?;
+    bench.race(
+        "decode",
+        Some,
+        |words| black_box(universal.parse(words)).is_ok(),
+        |words| black_box(decode(words)).is_some(),
+    )?;
+    bench.race(
+        "load and write",
+        Some,
+        |words| rspirv::dr::load_words(words).is_ok_and(|module| !black_box(module.assemble()).is_empty()),
+        |&words| Module::from_words(words).is_ok_and(|module| !black_box(module.to_bytes()).is_empty()),
+    )?;
+    Ok(())
+}
+
+/// A sum over every operand, so that none goes undecoded.
+fn decode(words: &[u32]) -> Option<u64> {
+    let module = Module::from_words(words).ok()?;
+    let mut sum = 0u64;
+    for instruction in module.instructions() {
+        for operand in module.operands(instruction) {
+            sum = sum.wrapping_add(match operand.ok()?.value {
+                Value::Id(id) | Value::Result(id) => id.0.into(),
+                Value::Integer(word) | Value::Mask(word) | Value::ExtInst(word, _) => word.into(),
+                Value::Number(number) => number.bits().unwrap_or(0),
+                Value::String(string) => string.bytes().len() as u64,
+                Value::Enumerant(info) => info.value().into(),
+                Value::Opcode(info) => info.number().into(),
+            });
+        }
+    }
+    Some(sum)
+}
