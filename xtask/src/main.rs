@@ -7,7 +7,9 @@ mod generated;
 mod grammar;
 mod jobs;
 mod reference;
+mod reflect;
 mod tools;
+mod transform;
 
 use clap::Parser;
 
@@ -19,6 +21,10 @@ enum Task {
     Compare(compare::Args),
     /// Time spvx beside its peers
     Bench(bench::Args),
+    /// Check and time the builder, the edits and the linker
+    Transform(transform::Args),
+    /// Generate the tables of reflection, compare it with its peers, and time it
+    Reflect(reflect::Args),
     #[command(hide = true)]
     Worker,
 }
@@ -28,6 +34,8 @@ fn main() -> anyhow::Result<()> {
         Task::Grammar(args) => grammar::run(args),
         Task::Compare(args) => compare::run(args),
         Task::Bench(args) => bench::run(args),
+        Task::Transform(args) => transform::run(args),
+        Task::Reflect(args) => reflect::run(args),
         Task::Worker => reference::worker::serve(),
     }
 }

@@ -1,10 +1,14 @@
 //! The `spvx` program. Each subcommand has a file of its own.
 
 mod assemble;
+mod cfg;
 mod disassemble;
+mod edit;
 mod failure;
 mod input;
+mod link;
 mod output;
+mod reflect;
 mod render;
 
 use clap::Parser;
@@ -18,6 +22,14 @@ enum Command {
     Dis(disassemble::Args),
     /// Assemble text into a module
     As(assemble::Args),
+    /// Describe a shader, or several as one pipeline
+    Reflect(reflect::Args),
+    /// Strip, prune, specialize or rebind a module
+    Edit(edit::Args),
+    /// Link modules
+    Link(link::Args),
+    /// Draw the control-flow graphs, as Graphviz text
+    Cfg(cfg::Args),
 }
 
 const AFTER_HELP: &str = "A module may be a binary, a hex stream or assembly text; `-` is standard input.\n\
@@ -27,6 +39,10 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Dis(args) => disassemble::run(args),
         Command::As(args) => assemble::run(args),
+        Command::Reflect(args) => reflect::run(args),
+        Command::Edit(args) => edit::run(args),
+        Command::Link(args) => link::run(args),
+        Command::Cfg(args) => cfg::run(args),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -6,11 +6,14 @@
 
 pub mod analysis;
 pub mod binary;
+pub mod build;
 pub mod diagnostic;
 pub mod edit;
 pub mod grammar;
 pub mod limits;
+pub mod reflect;
 pub mod spirv;
 pub mod target;
 pub mod text;
+pub mod transform;
 pub mod validate;

@@ -31,11 +31,16 @@ pub struct Bench<'a> {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    for_each_set(&args, core::run)
+}
+
+/// Prints the table's heading, and has `races` add rows for each set of modules.
+pub fn for_each_set(args: &Args, races: impl Fn(&Bench) -> Result<()>) -> Result<()> {
     let defaults = [corpus::root().join("modules"), corpus::root().join("large"), corpus::LIBCLC.into()];
     println!("| Job | Input | Modules | Peer, MB/s | spvx, MB/s | Ratio |\n|---|---|--:|--:|--:|--:|");
     for path in if args.paths.is_empty() { &defaults[..] } else { &args.paths } {
         let set = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        core::run(&Bench { args: &args, set, modules: corpus::modules(path)? })?;
+        races(&Bench { args, set, modules: corpus::modules(path)? })?;
     }
     Ok(())
 }

@@ -18,6 +18,7 @@
 mod calls;
 mod class;
 mod decorations;
+pub mod evaluate;
 mod layout;
 mod types;
 

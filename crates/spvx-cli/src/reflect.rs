@@ -1,0 +1,10 @@
+//! `spvx reflect`.
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Outcome {
+    Err(Failure::usage("this command is not built yet"))
+}

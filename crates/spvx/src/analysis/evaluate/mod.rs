@@ -1,0 +1,1 @@
+//! Evaluates constants, with or without specialization.

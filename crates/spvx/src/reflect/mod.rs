@@ -1,0 +1,1 @@
+//! Describes what a shader needs from its pipeline.
