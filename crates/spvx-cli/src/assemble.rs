@@ -2,7 +2,6 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::{input, output};
-use spvx::grammar::Grammar;
 use spvx::target::Target;
 use spvx::text::{self, AssembleOptions};
 use std::path::PathBuf;
@@ -21,6 +20,8 @@ pub struct Args {
     /// Keep the numbers of ids such as %7; other names fill the gaps
     #[arg(long)]
     preserve_numeric_ids: bool,
+    #[command(flatten)]
+    grammar: input::GrammarArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -29,7 +30,7 @@ pub fn run(args: Args) -> Outcome {
         return Err(Failure::input(&args.file, "the input is empty"));
     }
     let options = AssembleOptions { target: args.target_env, preserve_numeric_ids: args.preserve_numeric_ids };
-    let (words, order) = text::assemble_to_words(&text, &options, Grammar::builtin())
+    let (words, order) = text::assemble_to_words(&text, &options, args.grammar.load()?)
         .map_err(|error| Failure::syntax(&args.file, &error))?;
     output::write_binary(&args.output, &order.encode(&words))
 }

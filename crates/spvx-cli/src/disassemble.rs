@@ -47,11 +47,13 @@ pub struct Args {
     /// Print instructions that are newer than the grammar as OpUnknown
     #[arg(long)]
     handle_unknown_opcodes: bool,
+    #[command(flatten)]
+    grammar: input::GrammarArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
     let bytes = input::read(&args.file)?;
-    let module = input::module(&args.file, &bytes)?;
+    let module = input::module_with(&args.file, &bytes, args.grammar.load()?)?;
     let to_stdout = output::is_stdout(&args.output);
     let wants_color = || anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
     let options = DisassembleOptions {

@@ -1,6 +1,17 @@
-//! Builds a [`Grammar`] from Khronos's JSON files.
+//! Builds a [`Grammar`] from Khronos's JSON files, or extends one at run time.
+//!
+//! ```
+//! use spvx::grammar::{Grammar, Import};
+//!
+//! let json = r#"{"instructions": [{"opname": "Twirl", "opcode": 1, "operands": [{"kind": "IdRef"}]}]}"#;
+//! let grammar = Grammar::builtin().with_set("Acme.Tricks", json)?;
+//! let Import::Known(set) = grammar.import(b"Acme.Tricks") else { panic!("the set is known now") };
+//! assert_eq!(grammar.ext_instruction(set, 1).unwrap().name(), "Twirl");
+//! # Ok::<(), spvx::grammar::json::GrammarError>(())
+//! ```
 
 mod compile;
+mod extend;
 mod schema;
 
 pub use super::tables::Matching;

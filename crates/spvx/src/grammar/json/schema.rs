@@ -4,6 +4,8 @@ use serde::Deserialize;
 
 #[derive(Deserialize)]
 pub struct File {
+    /// Only a core grammar has one.
+    pub magic_number: Option<serde::de::IgnoredAny>,
     pub instructions: Vec<Instruction>,
     #[serde(default)]
     pub operand_kinds: Vec<Kind>,
