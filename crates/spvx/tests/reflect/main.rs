@@ -1,0 +1,3 @@
+//! Tests of constant evaluation and reflection.
+
+mod evaluate;
