@@ -1,1 +1,209 @@
-//! Builds modules.
+//! Builds modules: a back end for compilers.
+//!
+//! A [`Builder`] takes instructions in any order and puts each in its section. It makes types and
+//! constants once, and works out the capabilities, extensions, imports, interfaces and bound.
+//!
+//! Calls return plain handles, not `Result`s. The first misuse is kept, later calls do no harm, and
+//! [`Builder::finish`] returns it with the name and the source line of the call.
+//!
+//! ```
+//! use spvx::build::{Builder, Comparison, Sign};
+//! use spvx::{operands, spirv::*, target::Target};
+//!
+//! let mut b = Builder::new(Target::Vulkan1_3);
+//! let (void, uint) = (b.void(), b.u32());
+//! let total = b.global(StorageClass::Workgroup, uint, None);
+//!
+//! let main = b.begin_function(void, &[]);
+//! let index = b.builtin(BuiltIn::LocalInvocationIndex, uint);
+//! let (index, zero) = (b.load(index), b.constant(0u32));
+//! let is_first = b.compare(Comparison::Equal, Sign::Unsigned, index, zero);
+//! b.begin_if(is_first);
+//! b.store(total, zero);
+//! b.end_if();
+//! b.end_function();
+//!
+//! b.entry_point(ExecutionModel::GLCompute, main, "main");
+//! b.execution_mode(main, ExecutionMode::LocalSize, operands![64, 1, 1]);
+//! let module = b.finish()?;
+//! assert_eq!(module.entry_points().next().unwrap().interface().len(), 2);
+//! # Ok::<(), spvx::build::BuildError>(())
+//! ```
+
+/// Ends the call with a [`Misuse`](error::Misuse) unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        if !($condition) {
+            return Err(misuse!($($message)+));
+        }
+    };
+}
+
+macro_rules! misuse {
+    ($($message:tt)+) => { $crate::build::error::Misuse::new(format_args!($($message)+)) };
+}
+
+mod annotations;
+mod arithmetic;
+mod buffer;
+mod composites;
+mod constants;
+mod emit;
+mod encode;
+mod error;
+mod finish;
+mod flow;
+mod functions;
+mod handles;
+mod implied;
+mod intrinsics;
+mod layout;
+mod memory;
+mod needs;
+mod operand;
+mod options;
+mod types;
+
+pub use annotations::Decorator;
+pub use arithmetic::{Comparison, Sign};
+pub use constants::Scalar;
+pub use error::BuildError;
+pub use handles::{Function, Label, Type, Value};
+pub use intrinsics::{Intrinsic, Passing, Requirements, Storage};
+pub use operand::Operand;
+pub use options::Options;
+pub use types::{Image, Member, TypeKind};
+
+use crate::spirv::{Id, StorageClass};
+use crate::target::Target;
+use buffer::{Buffers, Interner, Site};
+use error::Result;
+use handles::{Def, Kind};
+use hashbrown::HashMap;
+use std::panic::Location;
+
+/// A module under construction.
+pub struct Builder<'g> {
+    options: Options<'g>,
+    buffers: Buffers,
+    /// By id. The first stands for every id that this builder did not make.
+    defs: Vec<Def>,
+    types: Vec<types::TypeInfo>,
+    interner: Interner,
+    scalars: constants::Scalars,
+    layouts: HashMap<layout::Key, layout::Placed>,
+    builtins: HashMap<(u32, StorageClass), Value>,
+    functions: Vec<functions::FunctionInfo>,
+    blocks: Vec<functions::BlockInfo>,
+    /// The runs of code that make up the blocks, and the blocks' branch targets.
+    runs: Vec<functions::Run>,
+    edges: Vec<Label>,
+    cursor: functions::Cursor,
+    forwards: encode::Forwards,
+    /// Which function or global refers to which, to find the interfaces.
+    uses: Vec<(Id, Id)>,
+    entry_points: Vec<annotations::Entry>,
+    needs: needs::Needs<'g>,
+    in_graph: bool,
+    /// Whether an intrinsic put something in the module that the grammar does not describe.
+    exceeds_grammar: bool,
+    scratch: Vec<u32>,
+    site: Site,
+    error: Option<BuildError>,
+}
+
+impl Builder<'static> {
+    /// An empty module with the [default options](Options::new) of `target`.
+    #[track_caller]
+    pub fn new(target: Target) -> Self {
+        Builder::with_options(Options::new(target))
+    }
+}
+
+impl<'g> Builder<'g> {
+    /// An empty module.
+    #[track_caller]
+    pub fn with_options(options: Options<'g>) -> Self {
+        let mut defs = Vec::with_capacity(256);
+        defs.push(Def::MISSING);
+        let mut types = Vec::with_capacity(32);
+        types.push(types::TypeInfo::default());
+        let mut builder = Builder {
+            needs: needs::Needs::new(options.grammar),
+            options,
+            buffers: Buffers::default(),
+            defs,
+            types,
+            interner: Interner::default(),
+            scalars: constants::Scalars::default(),
+            layouts: HashMap::new(),
+            builtins: HashMap::new(),
+            functions: Vec::new(),
+            blocks: vec![functions::BlockInfo::default()],
+            runs: vec![functions::Run::default()],
+            edges: Vec::new(),
+            cursor: functions::Cursor::default(),
+            forwards: encode::Forwards::default(),
+            uses: Vec::new(),
+            entry_points: Vec::new(),
+            in_graph: false,
+            exceeds_grammar: false,
+            scratch: Vec::new(),
+            site: Location::caller(),
+            error: None,
+        };
+        builder.run("with_options", |b| b.options.check());
+        builder
+    }
+
+    /// What the module is built for.
+    pub fn options(&self) -> &Options<'g> {
+        &self.options
+    }
+
+    /// The first misuse so far.
+    pub fn error(&self) -> Option<&BuildError> {
+        self.error.as_ref()
+    }
+
+    /// Runs the body of the public call `name`. A misuse is kept, and gives a handle that nothing accepts.
+    #[track_caller]
+    #[inline(always)]
+    fn run<T: Default>(&mut self, name: &'static str, body: impl FnOnce(&mut Self) -> Result<T>) -> T {
+        self.site = Location::caller();
+        body(self).unwrap_or_else(|misuse| {
+            self.fail(name, misuse);
+            T::default()
+        })
+    }
+
+    #[cold]
+    fn fail(&mut self, name: &'static str, misuse: error::Misuse) {
+        self.error.get_or_insert_with(|| misuse.at(name, self.site));
+    }
+
+    #[inline]
+    fn def(&self, id: impl Into<Id>) -> Def {
+        self.defs.get(id.into().0 as usize).copied().unwrap_or(Def::MISSING)
+    }
+
+    #[inline]
+    fn next_id(&self) -> Id {
+        Id(self.defs.len() as u32)
+    }
+
+    #[inline]
+    fn define(&mut self, def: Def) -> Id {
+        let id = self.next_id();
+        self.defs.push(def);
+        id
+    }
+
+    /// The place of `id` in the table of its kind.
+    #[inline]
+    fn place_of(&self, id: impl Into<Id> + Copy, kind: Kind) -> Result<usize> {
+        let def = self.def(id);
+        ensure!(def.kind == kind, "{} is not {} of this builder", id.into(), kind.noun());
+        Ok(def.place as usize)
+    }
+}

@@ -1,0 +1,221 @@
+//! Puts the sections and the blocks in order, and checks the whole.
+
+use super::buffer::{Home, Site};
+use super::error::{BuildError, Misuse};
+use super::handles::Kind;
+use super::{Builder, Label};
+use crate::binary::{HEADER_WORDS, Header, Module, Section, push_string};
+use crate::limits::{MAX_INSTRUCTION_WORDS, MAX_MODULE_BYTES};
+use crate::spirv::{Id, Op, StorageClass, Version};
+use std::ops::Range;
+use std::panic::Location;
+
+type Finished<T> = Result<T, BuildError>;
+
+/// The words of the module, as runs of the buffers.
+#[derive(Default)]
+struct Plan(Vec<(Home, Range<usize>)>);
+
+impl Plan {
+    #[inline]
+    fn add(&mut self, home: Home, range: Range<usize>) {
+        match self.0.last_mut() {
+            Some((last_home, last)) if *last_home == home && last.end == range.start => last.end = range.end,
+            _ => self.0.push((home, range)),
+        }
+    }
+}
+
+impl<'g> Builder<'g> {
+    /// The module, or the first misuse.
+    ///
+    /// The module is validated for its target, and a finding is traced to the call that emitted the
+    /// instruction. Only a module with intrinsics that the grammar does not know cannot be validated.
+    #[track_caller]
+    pub fn finish(mut self) -> Finished<Module<'g>> {
+        self.site = Location::caller();
+        let plan = self.plan()?;
+        let module = Module::from_words_with(self.copy(&plan)?.into(), self.options.grammar);
+        let module = module.map_err(|error| misuse!("{error}").at("finish", self.site))?;
+        Ok(module)
+    }
+
+    /// The words of the module, with the builder's own checks but without the validator's.
+    ///
+    /// For a compiler whose tests call [`Builder::finish`]. What only the whole module shows, such as a
+    /// value that does not dominate its use, goes unnoticed.
+    #[track_caller]
+    pub fn finish_unvalidated(mut self) -> Finished<Vec<u32>> {
+        self.site = Location::caller();
+        let plan = self.plan()?;
+        self.copy(&plan)
+    }
+
+    fn plan(&mut self) -> Finished<Plan> {
+        self.park();
+        self.error.take().map_or(Ok(()), Err)?;
+        self.patch_forwards()?;
+        self.write_entry_points()?;
+        self.write_preamble().map_err(|misuse| misuse.at("finish", self.site))?;
+
+        use Section::*;
+        let mut plan = Plan(Vec::with_capacity(16 + 2 * self.functions.len() + self.runs.len()));
+        let whole = |b: &Self, home: Home| 0..b.buffers[home].words.len();
+        let preamble = [Capabilities, Extensions, Imports, MemoryModel, SamplerAddressing, EntryPoints, ExecutionModes];
+        for section in preamble.into_iter().chain([Sources, Names, Processes, Annotations, Declarations]) {
+            plan.add(Home::Section(section), whole(self, Home::Section(section)));
+        }
+        let end = self.buffers[Home::Frames].push(self.site, Op::FunctionEnd, &[]);
+        let mut order = BlockOrder { is_seen: vec![false; self.blocks.len()], ..BlockOrder::default() };
+        let having_bodies = |wanted| self.functions.iter().filter(move |function| function.blocks.is_empty() != wanted);
+        for function in having_bodies(false).chain(having_bodies(true)) {
+            if let Some(construct) = function.constructs.last() {
+                return Err(misuse!("it has not ended").at(construct.opener(), construct.site));
+            } else if function.blocks.is_empty() != function.is_import {
+                let state =
+                    if function.is_import { "has a body, but is imported" } else { "has no body, and is not imported" };
+                return Err(misuse!("the function {} {state}", function.id).at("declare_function", function.site));
+            }
+            function.frame.iter().for_each(|range| plan.add(Home::Frames, range.clone()));
+            for &index in order.of(self, &function.blocks) {
+                let block = &self.blocks[index as usize];
+                if !block.is_terminated {
+                    let fault = misuse!("the block {} has no terminator", block.label);
+                    return Err(fault.at("label", block.site.unwrap_or(self.site)));
+                }
+                let mut next = block.first_run;
+                while next != 0 {
+                    let run = self.runs[next as usize];
+                    plan.add(Home::CODE, run.start as usize..run.end as usize);
+                    next = run.next;
+                }
+            }
+            plan.add(Home::Frames, end..end + 1);
+        }
+        plan.add(Home::Trailer, whole(self, Home::Trailer));
+        Ok(plan)
+    }
+
+    fn copy(&self, plan: &Plan) -> Finished<Vec<u32>> {
+        let count = HEADER_WORDS + plan.0.iter().map(|(_, range)| range.len()).sum::<usize>();
+        if count * 4 > MAX_MODULE_BYTES {
+            return Err(
+                misuse!("the module is larger than the limit of {MAX_MODULE_BYTES} bytes").at("finish", self.site)
+            );
+        }
+        let mut words = Vec::with_capacity(count);
+        let (version, generator) = (self.options.version, self.options.generator);
+        words.extend(Header { version, generator, bound: self.next_id().0, schema: 0 }.to_words());
+        plan.0.iter().for_each(|(home, range)| words.extend_from_slice(&self.buffers[*home].words[range.clone()]));
+        Ok(words)
+    }
+
+    /// The call behind the instruction at a word offset of the finished module.
+    fn site_at(&self, plan: &Plan, offset: usize) -> Site {
+        let mut start = HEADER_WORDS;
+        for (home, range) in &plan.0 {
+            if (start..start + range.len()).contains(&offset) {
+                return self.buffers[*home].site_at(range.start + offset - start);
+            }
+            start += range.len();
+        }
+        self.site
+    }
+
+    fn patch_forwards(&mut self) -> Finished<()> {
+        for &(home, offset) in &self.forwards.uses {
+            let forward = Id(self.buffers[home].words[offset]);
+            let (site, _, value) = self.forwards.values[self.def(forward).place as usize];
+            let value = value.ok_or_else(|| misuse!("{forward} is used, but never resolved").at("forward", site))?;
+            self.buffers[home].words[offset] = value.0.0;
+        }
+        match self.types[1..].iter().position(|info| info.offset.is_none()) {
+            Some(index) => {
+                let id = self.defs.iter().position(|def| def.kind == Kind::Type && def.place as usize == index + 1);
+                let declarations = &self.buffers[Home::DECLARATIONS];
+                let declares =
+                    |pair: &[u32]| pair[0] as u16 == Op::TypeForwardPointer.0 && Some(pair[1] as usize) == id;
+                let site =
+                    declarations.words.windows(2).position(declares).map_or(self.site, |at| declarations.site_at(at));
+                Err(misuse!("the pointer is never given its pointee").at("forward_pointer", site))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Lists the inputs and outputs that each entry point can reach, and from SPIR-V 1.4 on all such variables.
+    fn write_entry_points(&mut self) -> Finished<()> {
+        self.uses.sort_unstable();
+        self.uses.dedup();
+        let mut seen = hashbrown::HashSet::new();
+        for entry in &self.entry_points {
+            let mut words = vec![entry.model.0, entry.function.0.0];
+            push_string(&mut words, entry.name.as_bytes());
+            let interface = words.len();
+            words.extend(&entry.listed);
+            seen.clear();
+            seen.extend(entry.listed.iter().map(|&id| Id(id)));
+            let mut pending = vec![entry.function.0];
+            while let Some(user) = pending.pop() {
+                let uses = self.uses[self.uses.partition_point(|pair| pair.0 < user)..].iter();
+                for &(_, used) in uses.take_while(|pair| pair.0 == user).filter(|pair| seen.insert(pair.1)) {
+                    let def = self.def(used);
+                    let is_stage =
+                        matches!(self.info_or_none(def.ty).storage, StorageClass::Input | StorageClass::Output);
+                    words.extend(
+                        (def.op.is_variable() && (is_stage || self.options.version >= Version::V1_4)).then_some(used.0),
+                    );
+                    pending.push(used);
+                }
+            }
+            words[interface + entry.listed.len()..].sort_unstable();
+            if words.len() >= MAX_INSTRUCTION_WORDS {
+                let fault: Misuse = misuse!("the entry point uses more variables than an instruction can list");
+                return Err(fault.at("entry_point", entry.site));
+            }
+            self.buffers[Home::Section(Section::EntryPoints)].push(entry.site, Op::EntryPoint, &words);
+        }
+        Ok(())
+    }
+}
+
+/// Sorts blocks so that each follows those that dominate it.
+#[derive(Default)]
+struct BlockOrder {
+    is_seen: Vec<bool>,
+    /// Blocks to visit, and with `true` blocks whose successors are done.
+    stack: Vec<(u32, bool)>,
+    sorted: Vec<u32>,
+}
+
+impl BlockOrder {
+    /// Reverse postorder. A merge block is visited first, and so comes after its construct. Blocks that
+    /// nothing leads to follow, but for labels that were neither entered nor branched to.
+    fn of(&mut self, builder: &Builder, blocks: &[u32]) -> &[u32] {
+        self.sorted.clear();
+        for (position, &root) in blocks.iter().enumerate() {
+            if self.is_seen[root as usize] || position != 0 && builder.blocks[root as usize].first_run == 0 {
+                continue;
+            }
+            let start = self.sorted.len();
+            self.stack.push((root, false));
+            while let Some((index, is_done)) = self.stack.pop() {
+                if is_done {
+                    self.sorted.push(index);
+                } else if !std::mem::replace(&mut self.is_seen[index as usize], true) {
+                    self.stack.push((index, true));
+                    let block = &builder.blocks[index as usize];
+                    let targets = &builder.edges[block.targets.start as usize..block.targets.end as usize];
+                    // A kernel may jump into a construct, so there a merge says nothing about dominance.
+                    let merges = if builder.options.is_kernel() { [Label::default(); 2] } else { block.merges };
+                    for &label in targets.iter().chain(merges.iter().rev().filter(|label| label.0 != Id::NONE)) {
+                        let next = builder.def(label).place;
+                        self.stack.extend((!self.is_seen[next as usize]).then_some((next, false)));
+                    }
+                }
+            }
+            self.sorted[start..].reverse();
+        }
+        &self.sorted
+    }
+}
