@@ -1,0 +1,137 @@
+//! Picks out, in one pass, the global instructions that reflection needs.
+
+use super::{Global, Role};
+use crate::analysis::Analysis;
+use crate::binary::{IdMap, Instruction, Mode, Module};
+use crate::reflect::{Name, Reflection, Source};
+use crate::spirv::{BuiltIn, Capability, Decoration, Id, Op, SourceLanguage, StorageClass};
+use std::ops::Range;
+
+pub struct Globals<'a> {
+    module: &'a Module<'a>,
+    pub ids: IdMap<Facts>,
+    /// The word offset of each `OpMemberName`, and one more than the place here of its structure's previous one.
+    member_names: Vec<(u32, u32)>,
+    /// The words that hold all entry points.
+    pub entry_points: Range<usize>,
+    /// Sorted by function.
+    pub modes: Vec<Mode<'a>>,
+    pub variables: Vec<Global>,
+    /// Private variables that start out pointing to another variable, and that variable.
+    pub initialized: Vec<(Id, Id)>,
+    /// Scalar specialization constants and operations.
+    pub specialized: Vec<Instruction<'a>>,
+    /// The constant that is the `WorkgroupSize` built-in.
+    pub workgroup_size: Option<Id>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Facts {
+    /// The word offset of the `OpName`.
+    name: u32,
+    /// One more than the place of a structure's last member name.
+    member_name: u32,
+    /// One more than the place of a variable in [`Globals::variables`], or of a type in the result.
+    pub place: u32,
+}
+
+impl<'a> Globals<'a> {
+    /// What needs no further work goes straight to `out`.
+    pub fn new(analysis: &Analysis<'a>, out: &mut Reflection) -> Self {
+        let module = analysis.module;
+        let mut globals = Globals {
+            module,
+            ids: module.id_map(),
+            member_names: Vec::new(),
+            entry_points: 0..0,
+            modes: Vec::new(),
+            variables: Vec::with_capacity(16),
+            initialized: Vec::new(),
+            specialized: Vec::new(),
+            workgroup_size: None,
+        };
+        for instruction in module.globals() {
+            match instruction.op() {
+                Op::Name => globals.ids.get_mut(instruction.id(1)).name = instruction.offset() as u32,
+                Op::MemberName => globals.add_member_name(instruction),
+                Op::Variable | Op::UntypedVariableKHR => globals.add_variable(analysis, instruction),
+                Op::Capability => out.capabilities.extend(instruction.get(1).map(Capability)),
+                Op::Extension => out.extensions.push(Name::read(instruction.words_from(1))),
+                Op::Source if out.source.is_none() => {
+                    let file = Some(module.def(instruction.id(3))).filter(|string| string.op() == Op::String);
+                    let file = file.map_or_else(Name::default, |string| Name::read(string.words_from(2)));
+                    let (language, version) = (SourceLanguage(instruction.word(1)), instruction.word(2));
+                    out.source = Some(Source { language, version, file });
+                }
+                Op::EntryPoint | Op::ConditionalEntryPointINTEL => {
+                    let known = &globals.entry_points;
+                    globals.entry_points =
+                        if known.is_empty() { instruction.offset() } else { known.start }..instruction.end();
+                }
+                Op::ExecutionMode | Op::ExecutionModeId => globals.modes.extend(Mode::read(instruction)),
+                op @ (Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant | Op::SpecConstantOp) => {
+                    globals.specialized.push(instruction);
+                    if op == Op::SpecConstantOp {
+                        globals.note_workgroup_size(analysis, instruction.id(2));
+                    }
+                }
+                Op::ConstantComposite
+                | Op::SpecConstantComposite
+                | Op::ConstantCompositeReplicateEXT
+                | Op::SpecConstantCompositeReplicateEXT => globals.note_workgroup_size(analysis, instruction.id(2)),
+                _ => {}
+            }
+        }
+        globals.modes.sort_by_key(|mode| mode.function);
+        globals
+    }
+
+    fn note_workgroup_size(&mut self, analysis: &Analysis, constant: Id) {
+        if analysis.decorations.value(constant, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize.0) {
+            self.workgroup_size = Some(constant);
+        }
+    }
+
+    fn add_member_name(&mut self, instruction: Instruction) {
+        let last = &mut self.ids.get_mut(instruction.id(1)).member_name;
+        if self.member_names.is_empty() {
+            self.member_names.reserve(32);
+        }
+        self.member_names.push((instruction.offset() as u32, *last));
+        *last = self.member_names.len() as u32;
+    }
+
+    fn add_variable(&mut self, analysis: &Analysis, variable: Instruction) {
+        let (id, storage) = (variable.id(2), StorageClass(variable.word(3)));
+        let (data, initializer) = match variable.op() {
+            Op::Variable => (analysis.ty(variable.id(1)).pointee(), variable.id(4)),
+            _ => (variable.id(4), variable.id(5)),
+        };
+        if storage == StorageClass::Private {
+            self.initialized.extend(self.module.def(initializer).op().is_variable().then_some((id, initializer)));
+        } else if self.module.definition_offset(id) == Some(variable.offset()) {
+            self.variables.push(Global { id, data, storage, role: Role::Other });
+            self.ids.get_mut(id).place = self.variables.len() as u32;
+        }
+    }
+
+    /// The place of a variable in [`Globals::variables`].
+    #[inline]
+    pub fn variable(&self, id: Id) -> Option<usize> {
+        let place = self.ids.get(id).place.checked_sub(1)? as usize;
+        self.variables.get(place).is_some_and(|variable| variable.id == id).then_some(place)
+    }
+
+    #[inline]
+    pub fn name(&self, id: Id) -> Name {
+        Name::read(self.module.instruction_at(self.ids.get(id).name as usize).words_from(2))
+    }
+
+    /// The index and name of each named member of a structure.
+    pub fn member_names(&self, structure: Id) -> impl Iterator<Item = (usize, Name)> {
+        let entry = |place: u32| self.member_names.get(place.checked_sub(1)? as usize);
+        std::iter::successors(entry(self.ids.get(structure).member_name), move |&&(_, previous)| entry(previous))
+            .map(|&(offset, _)| self.module.instruction_at(offset as usize))
+            .map(|instruction| (instruction.word(2) as usize, Name::read(instruction.words_from(3))))
+    }
+}

@@ -1,0 +1,74 @@
+//! Builds a [`Reflection`] from a module.
+
+mod entry;
+mod globals;
+mod interface;
+mod resources;
+mod types;
+
+use super::error::Budget;
+use super::usage::Uses;
+use super::{BindingIndex, Error, Generator, Reflection, TypeIndex};
+use crate::analysis::Analysis;
+use crate::analysis::evaluate::{Constants, Specialization, Unset};
+use crate::spirv::{BuiltIn, Id, StorageClass};
+use globals::Globals;
+
+/// A global variable that the host or a neighbouring stage can see.
+#[derive(Clone, Copy)]
+pub(super) struct Global {
+    pub id: Id,
+    /// The type of its contents; none for an untyped variable that does not say.
+    pub data: Id,
+    storage: StorageClass,
+    role: Role,
+}
+
+/// Where a variable went in the result.
+#[derive(Clone, Copy)]
+enum Role {
+    Binding(BindingIndex),
+    PushBlock(u32),
+    Heap(BuiltIn),
+    Other,
+}
+
+struct Reader<'a> {
+    analysis: &'a Analysis<'a>,
+    constants: Constants<'a>,
+    globals: Globals<'a>,
+    budget: &'a Budget,
+    /// Pointers whose pointees are yet to be read.
+    open_pointers: Vec<TypeIndex>,
+    out: Reflection,
+}
+
+pub fn reflect(analysis: &Analysis, values: &Specialization) -> Result<Reflection, Error> {
+    if !analysis.decorations.is_complete() {
+        return Err(Error::TooManyDecorations);
+    }
+    let (header, budget) = (analysis.module.header(), &Budget::new(analysis.module.words().len()));
+    let mut out = Reflection {
+        version: header.version,
+        generator: Generator { tool: (header.generator >> 16) as u16, version: header.generator as u16 },
+        source: None,
+        capabilities: Vec::new(),
+        extensions: Vec::new(),
+        bindings: Vec::new(),
+        unbound: Vec::new(),
+        push_blocks: Vec::new(),
+        spec_constants: Vec::new(),
+        entry_points: Vec::new(),
+        types: Vec::new(),
+    };
+    let globals = Globals::new(analysis, &mut out);
+    let constants = Constants::from_instructions(analysis, globals.specialized.iter().copied(), values, Unset::Default)
+        .map_err(Error::Specialization)?;
+    let mut uses = Uses::new(analysis, &globals.variables, &globals.initialized, budget)?;
+    let mut reader = Reader { analysis, constants, globals, budget, open_pointers: Vec::new(), out };
+    reader.spec_constants();
+    reader.resources()?;
+    reader.entry_points(&mut uses)?;
+    reader.close_pointers()?;
+    Ok(reader.out)
+}
