@@ -19,9 +19,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use crate::binary::{HEADER_WORDS, Header, Instruction, InstructionBuf, Module, ReadError, Section};
+use crate::binary::{ByteOrder, HEADER_WORDS, Header, Instruction, InstructionBuf, Module, ReadError, Section};
 use crate::limits::MAX_INSTRUCTION_WORDS;
 use crate::spirv::{Id, Op};
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
@@ -178,6 +179,17 @@ impl<'m, 'a> Editor<'m, 'a> {
             self.new_words.extend_from_slice(&new.operands);
         }
         self.patches.push(Patch { offset, place, removed, inserted: start..self.new_words.len() });
+    }
+}
+
+impl Module<'_> {
+    /// As [`Module::to_bytes`], without a copy if the module has this machine's byte order.
+    pub fn as_bytes(&self) -> Cow<'_, [u8]> {
+        if self.byte_order() == ByteOrder::NATIVE {
+            bytemuck::cast_slice(self.words()).into()
+        } else {
+            self.to_bytes().into()
+        }
     }
 }
 

@@ -18,7 +18,7 @@ impl Builder<'_> {
                     ensure!(fits, "{} cannot be part of {}", b.describe(part_type), b.describe(ty));
                     lanes += u64::from(held.lanes);
                 }
-                ensure!(lanes == info.lanes.into(), "{} cannot be made of {lanes} components", b.describe(ty));
+                ensure!(lanes == u64::from(info.lanes), "{} cannot be made of {lanes} components", b.describe(ty));
             } else {
                 b.expect_parts(ty, parts)?;
             }

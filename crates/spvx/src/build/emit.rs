@@ -57,7 +57,7 @@ impl Builder<'_> {
     pub fn forward(&mut self, ty: Type) -> Value {
         self.run("forward", |b| {
             b.info(ty)?;
-            b.current_function()?;
+            b.function_info()?;
             b.forwards.values.push((b.site, b.cursor.function.0, None));
             Ok(Value(b.define(Def { ty, ..Def::new(Kind::Forward, Op::Nop, b.forwards.values.len() - 1) })))
         })

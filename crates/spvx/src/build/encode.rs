@@ -5,7 +5,7 @@ use super::error::Result;
 use super::handles::{ANYWHERE, Kind};
 use super::{Builder, Operand, Type, Value};
 use crate::binary::{NumberType, Section, push_string};
-use crate::grammar::tables::OperandRow;
+use crate::grammar::tables::{Declares, OperandRow};
 use crate::grammar::{Expected, Import, OperandClass, OperandKind, Quantifier, mask_parts};
 use crate::limits::MAX_INSTRUCTION_WORDS;
 use crate::spirv::{Id, Op};
@@ -225,6 +225,11 @@ impl<'g> Builder<'g> {
         if def.cleared_for != ANYWHERE {
             let owner = match def.kind {
                 Kind::Missing => return Err(misuse!("{id} is not an id of this builder")),
+                Kind::Type => {
+                    let is_use = !only_mentions && self.options.grammar.row(request.op).declares != Declares::Type;
+                    self.types[def.place as usize].is_used |= is_use;
+                    None
+                }
                 Kind::Local => Some(Id(def.place)),
                 Kind::Label => Some(self.blocks[def.place as usize].function.0),
                 Kind::Forward => Some(self.forwards.values[def.place as usize].1),

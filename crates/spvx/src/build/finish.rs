@@ -3,6 +3,7 @@
 use super::buffer::{Home, Site};
 use super::error::{BuildError, Misuse};
 use super::handles::Kind;
+use super::types::instructions;
 use super::{Builder, Label};
 use crate::binary::{HEADER_WORDS, Header, Module, Section, push_string};
 use crate::limits::{MAX_INSTRUCTION_WORDS, MAX_MODULE_BYTES};
@@ -62,8 +63,20 @@ impl<'g> Builder<'g> {
         let mut plan = Plan(Vec::with_capacity(16 + 2 * self.functions.len() + self.runs.len()));
         let whole = |b: &Self, home: Home| 0..b.buffers[home].words.len();
         let preamble = [Capabilities, Extensions, Imports, MemoryModel, SamplerAddressing, EntryPoints, ExecutionModes];
+        let unused = self.unused_drafts();
         for section in preamble.into_iter().chain([Sources, Names, Processes, Annotations, Declarations]) {
-            plan.add(Home::Section(section), whole(self, Home::Section(section)));
+            let (home, mut start) = (Home::Section(section), 0);
+            if unused.is_empty() || !matches!(section, Names | Annotations | Declarations) {
+                plan.add(home, whole(self, home));
+                continue;
+            }
+            // Word 1 is the target of a name or a decoration, and the result of a type.
+            for words in instructions(&self.buffers[home].words) {
+                if words.get(1).is_none_or(|id| unused.binary_search(id).is_err()) {
+                    plan.add(home, start..start + words.len());
+                }
+                start += words.len();
+            }
         }
         let end = self.buffers[Home::Frames].push(self.site, Op::FunctionEnd, &[]);
         let mut order = BlockOrder { is_seen: vec![false; self.blocks.len()], ..BlockOrder::default() };
@@ -94,6 +107,31 @@ impl<'g> Builder<'g> {
         }
         plan.add(Home::Trailer, whole(self, Home::Trailer));
         Ok(plan)
+    }
+
+    /// The sorted ids of the types that only served to make their laid-out or decorated variants.
+    fn unused_drafts(&mut self) -> Vec<u32> {
+        if self.types.iter().all(|info| !info.is_draft) {
+            return Vec::new();
+        }
+        let mut is_used = vec![false; self.defs.len()];
+        self.defs.iter().for_each(|def| is_used[def.ty.0.0 as usize] = true);
+        let declarations = &self.buffers[Home::DECLARATIONS];
+        let (drafts, others): (Vec<_>, Vec<_>) = self.types[1..].iter().partition(|info| info.is_draft);
+        let mut unused = Vec::new();
+        // A draft comes after its parts. A literal that looks like the id of one only keeps it needlessly.
+        for info in others.into_iter().chain(drafts.into_iter().rev()) {
+            let words = declarations.instruction(info.offset.unwrap_or_default() as usize);
+            if info.is_draft && !info.is_used && !is_used[words[1] as usize] {
+                unused.push(words[1]);
+            } else {
+                words[2..]
+                    .iter()
+                    .for_each(|&part| is_used.get_mut(part as usize).into_iter().for_each(|is_used| *is_used = true));
+            }
+        }
+        unused.sort_unstable();
+        unused
     }
 
     fn copy(&self, plan: &Plan) -> Finished<Vec<u32>> {

@@ -220,7 +220,7 @@ impl Builder<'_> {
     #[track_caller]
     pub fn break_out(&mut self) {
         self.run("break_out", |b| {
-            let mut constructs = b.current_function()?.constructs.iter();
+            let mut constructs = b.function_info()?.constructs.iter();
             let found = constructs.rfind(|construct| matches!(construct.form, Form::Loop { .. } | Form::Switch { .. }));
             let merge = found.ok_or_else(|| misuse!("no loop or `switch` has begun"))?.merge;
             b.terminate(Op::Branch, &[], &[merge])
@@ -231,7 +231,7 @@ impl Builder<'_> {
     #[track_caller]
     pub fn continue_loop(&mut self) {
         self.run("continue_loop", |b| {
-            let mut constructs = b.current_function()?.constructs.iter();
+            let mut constructs = b.function_info()?.constructs.iter();
             match constructs
                 .rfind(|construct| matches!(construct.form, Form::Loop { .. }))
                 .map(|construct| &construct.form)
@@ -374,13 +374,13 @@ impl Builder<'_> {
 
     fn begin(&mut self, merge: Label, form: Form) -> Result {
         let site = self.site;
-        self.current_function()?.constructs.push(Construct { merge, form, site });
+        self.function_info()?.constructs.push(Construct { merge, form, site });
         Ok(())
     }
 
     #[inline]
     fn innermost(&mut self, opener: &str) -> Result<&mut Construct> {
-        match self.current_function()?.constructs.last_mut() {
+        match self.function_info()?.constructs.last_mut() {
             Some(construct) if construct.opener() == opener => Ok(construct),
             Some(other) => Err(other.unclosed()),
             None => Err(misuse!("there is no `{opener}` before it")),
@@ -390,7 +390,7 @@ impl Builder<'_> {
     #[inline]
     fn end(&mut self, opener: &str) -> Result<Construct> {
         self.innermost(opener)?;
-        self.current_function()?.constructs.pop().ok_or_else(|| misuse!("nothing has begun"))
+        self.function_info()?.constructs.pop().ok_or_else(|| misuse!("nothing has begun"))
     }
 
     fn own_label(&self, label: Label) -> Result {

@@ -118,7 +118,7 @@ impl Builder<'_> {
     #[track_caller]
     pub fn parameter(&mut self, index: usize) -> Value {
         self.run("parameter", |b| {
-            let function = b.current_function()?.id;
+            let function = b.function_info()?.id;
             b.parameters(function).nth(index).ok_or_else(|| misuse!("the function has no parameter {index}"))
         })
     }
@@ -150,6 +150,11 @@ impl Builder<'_> {
         self.run("enter", |b| b.enter_block(label));
     }
 
+    /// The function that code goes to, to [come back](Builder::enter_function) to after writing another.
+    pub fn current_function(&self) -> Option<Function> {
+        Some(self.cursor.function).filter(|function| function.0 != Id::NONE)
+    }
+
     /// The current block, as an `OpPhi` in one of its successors needs it.
     pub fn current_label(&self) -> Label {
         self.blocks[self.cursor.block].label
@@ -167,21 +172,21 @@ impl Builder<'_> {
     }
 
     #[inline]
-    pub(super) fn current_function(&mut self) -> Result<&mut FunctionInfo> {
+    pub(super) fn function_info(&mut self) -> Result<&mut FunctionInfo> {
         ensure!(self.cursor.function.0 != Id::NONE, "no function is current: begin or enter one first");
         let place = self.def(self.cursor.function).place;
         Ok(&mut self.functions[place as usize])
     }
 
     pub(super) fn result_type(&mut self) -> Result<Type> {
-        let signature = self.current_function()?.signature;
+        let signature = self.function_info()?.signature;
         Ok(self.info(signature)?.element)
     }
 
     #[inline]
     pub(super) fn expect_open_block(&mut self) -> Result {
         if !self.cursor.is_open {
-            self.current_function()?;
+            self.function_info()?;
             ensure!(self.cursor.block != 0, "the function has no block yet");
             ensure!(self.blocks[self.cursor.block].is_terminated, "the code of a `switch` must follow a case");
             return Err(misuse!("the block {} has its terminator; enter another first", self.current_label()));
@@ -231,7 +236,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn next_parameter(&mut self, ty: Type) -> Result<Value> {
-        let function = self.current_function()?;
+        let function = self.function_info()?;
         let (id, index) = (function.id, function.parameters_emitted);
         function.parameters_emitted += 1;
         let parameter =
@@ -242,7 +247,7 @@ impl Builder<'_> {
     /// Makes the instructions from `offset` on part of the current function's frame.
     pub(super) fn add_to_frame(&mut self, offset: usize) -> Result {
         let end = self.buffers[Home::Frames].words.len();
-        let frame = &mut self.current_function()?.frame;
+        let frame = &mut self.function_info()?.frame;
         match frame.last_mut() {
             Some(last) if last.end == offset => last.end = end,
             _ => frame.push(offset..end),
@@ -252,7 +257,7 @@ impl Builder<'_> {
 
     /// Enters the entry block of the current function, unless it has one.
     pub(super) fn start_body(&mut self) -> Result {
-        if self.current_function()?.blocks.is_empty() {
+        if self.function_info()?.blocks.is_empty() {
             let entry = self.make_label(true)?;
             self.enter_block(entry)?;
         }
@@ -275,7 +280,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn leave_function(&mut self) -> Result {
-        if let Some(construct) = self.current_function()?.constructs.last() {
+        if let Some(construct) = self.function_info()?.constructs.last() {
             return Err(construct.unclosed());
         }
         self.park();
@@ -304,7 +309,7 @@ impl Builder<'_> {
     #[inline]
     pub(super) fn make_label(&mut self, is_live: bool) -> Result<Label> {
         let (index, label) = (self.blocks.len(), Label(self.next_id()));
-        self.current_function()?.blocks.push(index as u32);
+        self.function_info()?.blocks.push(index as u32);
         self.define(Def::new(Kind::Label, Op::Label, index));
         let (function, site) = (self.cursor.function, Some(self.site));
         self.blocks.push(BlockInfo { label, function, is_live, site, ..BlockInfo::default() });
@@ -333,7 +338,7 @@ impl Builder<'_> {
             }
         }
         // The function's variables follow the label of its entry block.
-        if self.current_function()?.blocks[0] as usize == index {
+        if self.function_info()?.blocks[0] as usize == index {
             let offset = self.buffers[Home::Frames].push(self.site, Op::Label, &[label.0.0]);
             return self.add_to_frame(offset);
         }

@@ -36,15 +36,20 @@ impl Builder<'_> {
     ) -> Type {
         self.run("block", |b| {
             let plain = b.make_structure(name, members)?;
-            let placed = b.lay_out((plain, rule, false))?.ty;
-            b.make_decorated(placed, &Decoration::Block.into())
+            let block = b.make_decorated(plain, &Decoration::Block.into())?;
+            Ok(b.lay_out((block, rule, false))?.ty)
         })
     }
 
     /// The size, with trailing padding, and the alignment of `ty` under `rule`. A runtime array counts as empty.
     #[track_caller]
     pub fn footprint(&mut self, ty: Type, rule: LayoutRule) -> Footprint {
-        self.run("footprint", |b| Ok(b.lay_out((ty, rule, false))?.footprint))
+        self.run("footprint", |b| {
+            let known = b.types.len();
+            let footprint = b.lay_out((ty, rule, false))?.footprint;
+            b.types[known..].iter_mut().filter(|info| info.origin.0 != Id::NONE).for_each(|info| info.is_draft = true);
+            Ok(footprint)
+        })
     }
 
     /// The `Offset` of a structure's member.
@@ -89,6 +94,7 @@ impl Builder<'_> {
         let place = self.def(placed.ty).place as usize;
         if placed.ty != ty && self.types[place].origin.0 == Id::NONE && self.info(ty)?.origin.0 == Id::NONE {
             self.types[place].origin = ty;
+            self.mark_draft(ty);
         }
         self.layouts.insert(key, placed);
         Ok(placed)

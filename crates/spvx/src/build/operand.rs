@@ -1,9 +1,10 @@
 //! The operands that callers pass, before they are checked and encoded.
 
 use super::error::Result;
+use crate::analysis::evaluate::{ScalarKind, ScalarType, Setting};
 use crate::binary::{NumberKind, NumberType};
 use crate::grammar::OperandKind;
-use crate::spirv::{self, FPEncoding, Id, Op};
+use crate::spirv::{self, Id, Op};
 use std::fmt;
 
 /// One operand. Handles, numbers, strings and enumerants all convert to it; see [`operands!`](crate::operands).
@@ -123,9 +124,10 @@ impl Operand<'_> {
         Ok(match (encoding, width) {
             (None, 64) => value.to_bits(),
             (None, 32) => (value as f32).to_bits().into(),
-            (None, 16) => narrow_float(value, 10),
-            (Some(FPEncoding::BFloat16KHR), 16) => narrow_float(value, 7),
-            _ => return Err(misuse!("a float of this encoding must be given to `constant_from_bits`")),
+            _ => {
+                let scalar = Setting::Float(value).to_scalar(ScalarType { kind: ScalarKind::Float(encoding), width });
+                scalar.ok_or_else(|| misuse!("{self} has no value in that type; see `constant_from_bits`"))?.bits()
+            }
         })
     }
 }
@@ -137,18 +139,6 @@ pub fn extend(bits: u64, ty: NumberType) -> u64 {
     let bits =
         if ty.kind == NumberKind::Signed { ((bits << spare) as i64 >> spare) as u64 } else { bits << spare >> spare };
     if ty.width > 32 { bits } else { bits & 0xFFFF_FFFF }
-}
-
-/// The nearest float of 16 bits that has `fraction_bits`; a tie goes to the even one.
-fn narrow_float(value: f64, fraction_bits: i32) -> u64 {
-    let lowest_exponent = 2 - (1 << (14 - fraction_bits));
-    let infinity = 0x7FFF >> fraction_bits << fraction_bits;
-    let exponent = ((value.abs().to_bits() >> 52) as i32 - 1023).clamp(lowest_exponent, 200);
-    let steps = (value.abs() * 2f64.powi(fraction_bits - exponent)).round_ties_even() as u32;
-    // The leading bit of `steps`, and any carry of the rounding, add to the exponent.
-    let magnitude = ((((exponent - lowest_exponent) as u64) << fraction_bits) + u64::from(steps)).min(infinity);
-    u64::from(value.is_sign_negative()) << 15
-        | if value.is_nan() { infinity | 1 << (fraction_bits - 1) } else { magnitude }
 }
 
 impl fmt::Display for Operand<'_> {

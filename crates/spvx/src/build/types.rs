@@ -41,6 +41,10 @@ pub struct TypeInfo {
     pub attached: Box<[u32]>,
     /// What it was before it was laid out.
     pub origin: Type,
+    /// Whether a variant was made of it. It is then left out of the module unless something uses it.
+    pub is_draft: bool,
+    /// Whether it is an operand of an instruction that declares no type.
+    pub is_used: bool,
     /// The pointer to it that was last asked for.
     pointer: Option<(StorageClass, Type)>,
 }
@@ -495,11 +499,20 @@ impl Builder<'_> {
         let mut attached = attached.to_vec();
         self.attach(&mut attached, None, decorator)?;
         let decorated = self.intern_type(&mut self.key_of(ty), attached)?;
+        if decorated != ty {
+            self.mark_draft(ty);
+        }
         if origin.0 != Id::NONE {
             let (origin, place) = (self.make_decorated(origin, decorator)?, self.def(decorated).place);
+            self.mark_draft(origin);
             self.types[place as usize].origin = origin;
         }
         Ok(decorated)
+    }
+
+    pub(super) fn mark_draft(&mut self, ty: Type) {
+        let place = self.def(ty).place;
+        self.types[place as usize].is_draft = true;
     }
 
     /// The declaration of `ty` as [`Builder::intern_type`] takes it.

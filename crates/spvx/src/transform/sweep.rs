@@ -1,0 +1,151 @@
+//! Removes instructions, and with them what only they needed. No id is left dangling.
+
+use super::{Result, rebuilt, target_of, visit_ids};
+use crate::binary::{EntryPoint, IdMap, Instruction, Module};
+use crate::spirv::{Id, Op};
+use hashbrown::HashMap;
+
+/// What becomes of an instruction. Whatever its fate, it stays if something that stays uses its result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Stays,
+    /// A function stays with all that is in it.
+    Whole,
+    Goes,
+    /// It stays if this id does.
+    Follows(Id),
+}
+
+/// The ids and the instructions that stay.
+pub struct Sweep<'m, 'a> {
+    module: &'m Module<'a>,
+    is_live: IdMap<bool>,
+    /// Whether the definition is doomed, so that a use must bring it back.
+    is_doomed: IdMap<bool>,
+    revived: Vec<Id>,
+    /// The followers that use other ids, by the id that they follow.
+    followers: HashMap<Id, Vec<Instruction<'m>>>,
+    /// The word ranges that may go, each with the id that saves it.
+    candidates: Vec<(u32, u32, Id)>,
+}
+
+impl<'m, 'a> Sweep<'m, 'a> {
+    /// Names and decorations follow their targets, unless `fate` says that they go. The fate of an
+    /// `OpFunction` is that of the whole function; if it stays, each instruction in it has its own.
+    /// An entry point does not keep the variables for which `is_optional` holds.
+    #[inline]
+    pub fn new(
+        module: &'m Module<'a>,
+        mut fate: impl FnMut(Instruction<'m>) -> Fate,
+        is_optional: impl Fn(Id) -> bool,
+    ) -> Result<Self> {
+        let (is_live, is_doomed) = (module.id_map(), module.id_map());
+        let mut sweep = Sweep {
+            module,
+            is_live,
+            is_doomed,
+            revived: Vec::new(),
+            followers: HashMap::new(),
+            candidates: Vec::new(),
+        };
+        let mut instructions = module.instructions();
+        while let Some(instruction) = instructions.next() {
+            let (op, result) = (instruction.op(), instruction.result_id().unwrap_or(Id::NONE));
+            let leader = match (fate(instruction), target_of(instruction)) {
+                (Fate::Stays, None) => {
+                    match EntryPoint::read(instruction) {
+                        Some(entry) => visit_ids(module, instruction, |word, id| {
+                            if word < entry.interface_word || !is_optional(id) {
+                                sweep.mark(id);
+                            }
+                        })?,
+                        None => sweep.keep(instruction)?,
+                    }
+                    continue;
+                }
+                (Fate::Stays, Some(leader)) | (Fate::Follows(leader), _) => Some(leader),
+                (Fate::Goes, _) => None,
+                (Fate::Whole, _) => {
+                    sweep.is_live.set(result, true);
+                    None
+                }
+            };
+            let mut end = instruction.end();
+            if op == Op::Function {
+                end = instructions
+                    .find(|next| next.op() == Op::FunctionEnd)
+                    .map_or(module.words().len(), Instruction::end);
+            }
+            let savior = if result == Id::NONE { leader.unwrap_or(Id::NONE) } else { result };
+            sweep.candidates.push((instruction.offset() as u32, end as u32, savior));
+            if result != Id::NONE {
+                sweep.is_doomed.set(result, true);
+                sweep.revived.extend(sweep.is_live.get(result).then_some(result));
+            }
+            let uses_nothing = matches!(op, Op::Name | Op::MemberName | Op::Decorate | Op::MemberDecorate);
+            if let Some(leader) = leader.filter(|_| !uses_nothing) {
+                sweep.followers.entry(leader).or_default().push(instruction);
+            }
+        }
+        for &leader in sweep.followers.keys() {
+            sweep.is_doomed.set(leader, true);
+            sweep.revived.extend(sweep.is_live.get(leader).then_some(leader));
+        }
+        sweep.spread()?;
+        Ok(sweep)
+    }
+
+    fn spread(&mut self) -> Result<()> {
+        let module = self.module;
+        let mut is_done = module.id_map::<bool>();
+        while let Some(id) = self.revived.pop() {
+            if std::mem::replace(is_done.get_mut(id), true) {
+                continue;
+            }
+            if let Some(definition) = module.definition(id).filter(|&definition| self.is_candidate(definition)) {
+                let end =
+                    self.candidates[self.candidates.partition_point(|row| (row.0 as usize) < definition.offset())].1;
+                module
+                    .instructions_in(definition.offset()..end as usize)
+                    .try_for_each(|instruction| self.keep(instruction))?;
+            }
+            self.followers.remove(&id).into_iter().flatten().try_for_each(|follower| self.keep(follower))?;
+        }
+        Ok(())
+    }
+
+    fn is_candidate(&self, instruction: Instruction) -> bool {
+        self.candidates.binary_search_by_key(&instruction.offset(), |row| row.0 as usize).is_ok()
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, instruction: Instruction) -> Result<()> {
+        if let Some(result) = instruction.result_id() {
+            self.mark(result);
+        }
+        visit_ids(self.module, instruction, |_, id| self.mark(id))
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, id: Id) {
+        if !std::mem::replace(self.is_live.get_mut(id), true) && self.is_doomed.get(id) {
+            self.revived.push(id);
+        }
+    }
+
+    pub fn is_live(&self, id: Id) -> bool {
+        id != Id::NONE && self.is_live.get(id)
+    }
+
+    /// The module without what goes.
+    pub fn finish(&self) -> Result<Module<'a>> {
+        let old = self.module.words();
+        let (mut words, mut copied) = (Vec::with_capacity(old.len()), 0);
+        for &(start, end, _) in self.candidates.iter().filter(|row| !self.is_live(row.2)) {
+            words.extend_from_slice(&old[copied..start as usize]);
+            copied = end as usize;
+        }
+        words.extend_from_slice(&old[copied..]);
+        rebuilt(self.module, words)
+    }
+}
