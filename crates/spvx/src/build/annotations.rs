@@ -225,6 +225,13 @@ impl Builder<'_> {
         let (op, target) = (Op(words[0] as u16), Id(words.get(1).copied().unwrap_or(0)));
         let def = self.def(target);
         ensure!(def.kind != Kind::Type, "decorations are part of a type's identity: use `decorated` or `Member::with`");
+        if op == Op::DecorateId {
+            for &id in &words[3..] {
+                let named = self.def(Id(id));
+                let is_late_scalar = id > target.0 && matches!(named.op, Op::Constant | Op::SpecConstant);
+                self.early.extend(is_late_scalar.then_some([id, named.ty.0.0]).into_iter().flatten());
+            }
+        }
         if op == Op::Decorate && words[2] == Decoration::LinkageAttributes.0 && def.kind == Kind::Function {
             self.functions[def.place as usize].is_import = words.last() == Some(&LinkageType::Import.0);
         }

@@ -232,8 +232,10 @@ impl Builder<'_> {
 
     #[inline]
     fn booleans(&mut self, lanes: u32) -> Result<Type> {
-        let boolean = self.make_type(Op::TypeBool, &[])?;
-        if lanes == 1 { Ok(boolean) } else { self.make_vector(boolean, lanes) }
+        if self.boolean == Type::default() {
+            self.boolean = self.make_type(Op::TypeBool, &[])?;
+        }
+        if lanes == 1 { Ok(self.boolean) } else { self.make_vector(self.boolean, lanes) }
     }
 
     fn make_select(&mut self, mut condition: Value, then: Value, otherwise: Value) -> Result<Value> {

@@ -51,23 +51,23 @@ impl Buffer {
         start
     }
 
+    /// As [`Buffer::push`] with the first `count` operands, in one copy of a fixed size.
+    #[inline(always)]
+    pub fn push_short(&mut self, site: Site, op: Op, [a, b, c, d, e]: [u32; 5], count: usize) {
+        let start = self.words.len();
+        self.words.extend_from_slice(&[(count as u32 + 1) << 16 | u32::from(op.0), a, b, c, d, e]);
+        self.words.truncate(start + 1 + count);
+        self.sites.push(site);
+    }
+
     /// Appends the first word of an instruction, and makes room for the rest.
     #[inline(always)]
     pub fn open(&mut self, site: Site, op: Op, operands: usize) -> usize {
         let start = self.words.len();
-        if self.words.capacity() - start <= operands {
-            self.grow(operands);
-        }
+        self.words.reserve(operands + 1);
         self.words.push((operands as u32 + 1) << 16 | u32::from(op.0));
         self.sites.push(site);
         start
-    }
-
-    /// Skips the smallest steps of growth, which would take much of a small module's time.
-    #[cold]
-    fn grow(&mut self, operands: usize) {
-        self.words.reserve(operands + 128);
-        self.sites.reserve(32);
     }
 
     /// The words of the instruction that starts at `offset`.
@@ -83,8 +83,19 @@ impl Buffer {
     }
 }
 
-#[derive(Default)]
 pub struct Buffers([Buffer; Home::COUNT]);
+
+/// The busy buffers skip the first steps of growth, which would take much of a small module's time.
+impl Default for Buffers {
+    fn default() -> Self {
+        let mut buffers = Buffers(Default::default());
+        for (home, instructions) in [(Home::CODE, 512), (Home::DECLARATIONS, 62), (Home::Frames, 62)] {
+            buffers[home] =
+                Buffer { words: Vec::with_capacity(4 * instructions), sites: Vec::with_capacity(instructions) };
+        }
+        buffers
+    }
+}
 
 impl Index<Home> for Buffers {
     type Output = Buffer;
@@ -127,8 +138,8 @@ impl Interner {
     /// `key` must be new.
     pub fn insert(&mut self, key: &[u32], id: Id) {
         if self.keys.is_empty() {
-            self.keys.reserve(256);
-            self.entries.reserve(48, |entry| entry.hash);
+            self.keys.reserve(250);
+            self.entries.reserve(28, |entry| entry.hash);
         }
         let entry =
             Interned { hash: self.hasher.hash_one(key), start: self.keys.len() as u32, len: key.len() as u32, id };

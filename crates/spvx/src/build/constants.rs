@@ -180,9 +180,11 @@ impl Builder<'_> {
             NumberKind::Float(_) => 8,
         };
         let slot = kind + number.width.ilog2() as usize - 3;
-        if let Some(known) = self.scalars.types[slot] {
-            return Ok(known);
-        }
+        self.scalars.types[slot].map_or_else(|| self.new_rust_type(number, slot), Ok)
+    }
+
+    #[cold]
+    fn new_rust_type(&mut self, number: NumberType, slot: usize) -> Result<(Type, NumberType)> {
         let ty = match number.kind {
             NumberKind::Unsigned => self.make_int(number.width, Sign::Unsigned)?,
             NumberKind::Signed => self.make_int(number.width, Sign::Signed)?,
@@ -209,12 +211,10 @@ impl Builder<'_> {
         }
         let (id, info) = (self.next_id(), self.info(ty)?);
         let (narrow, is_wide) = (info.narrow, info.width > 32);
-        let (words, buffer) = ([ty.0.0, id.0, bits as u32, (bits >> 32) as u32], &mut self.buffers[Home::DECLARATIONS]);
-        let offset = if is_wide {
-            buffer.push(self.site, Op::Constant, &words)
-        } else {
-            buffer.push(self.site, Op::Constant, &words[..3])
-        };
+        let (words, buffer) =
+            ([ty.0.0, id.0, bits as u32, (bits >> 32) as u32, 0], &mut self.buffers[Home::DECLARATIONS]);
+        let offset = buffer.words.len();
+        buffer.push_short(self.site, Op::Constant, words, 3 + usize::from(is_wide));
         self.needs.narrow_computed |= narrow;
         let numbers = &mut self.scalars.numbers;
         if numbers.len() == numbers.capacity() {

@@ -181,7 +181,7 @@ impl Builder<'_> {
             }
             (Op::FunctionParameter, _) => return self.next_parameter(request.ty.unwrap_or_default()).map(Id::from),
             (Op::Label, _) => {
-                let label = self.make_label(true)?;
+                let label = self.make_own_label()?;
                 return self.enter_block(label).map(|()| label.0);
             }
             (Op::FunctionEnd, _) => self.leave_function()?,
@@ -293,13 +293,20 @@ impl Builder<'_> {
         }
         let (id, function) = (self.next_id(), self.cursor.function.0);
         let buffer = &mut self.buffers[Home::CODE];
-        buffer.open(self.site, op, count);
+        let tail = |index: usize| {
+            rest.get(index).map_or_else(|| literals.get(index - rest.len()).copied().unwrap_or(0), |value| value.0.0)
+        };
         match ty {
-            Some(ty) => buffer.words.extend_from_slice(&[ty.0.0, id.0, first.0.0]),
-            None => buffer.words.push(first.0.0),
+            Some(ty) if count <= 5 => {
+                buffer.push_short(self.site, op, [ty.0.0, id.0, first.0.0, tail(0), tail(1)], count)
+            }
+            None if count <= 2 => buffer.push_short(self.site, op, [first.0.0, tail(0), 0, 0, 0], count),
+            _ => {
+                buffer.open(self.site, op, count);
+                let head = ty.map(|ty| [ty.0.0, id.0]).into_iter().flatten().chain([first.0.0]);
+                buffer.words.extend(head.chain((0..rest.len() + literals.len()).map(tail)));
+            }
         }
-        buffer.words.extend(rest.iter().map(|value| value.0.0));
-        buffer.words.extend(literals.iter().copied());
         let Some(ty) = ty else { return Ok(Value::default()) };
         Ok(Value(self.define(Def { ty, cleared_for: function, ..Def::new(Kind::Local, op, function.0 as usize) })))
     }

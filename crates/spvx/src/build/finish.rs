@@ -2,6 +2,7 @@
 
 use super::buffer::{Home, Site};
 use super::error::{BuildError, Misuse};
+use super::functions::FunctionInfo;
 use super::handles::Kind;
 use super::types::instructions;
 use super::{Builder, Label};
@@ -18,6 +19,16 @@ type Finished<T> = Result<T, BuildError>;
 struct Plan(Vec<(Home, Range<usize>)>);
 
 impl Plan {
+    fn add_chosen(&mut self, home: Home, words: &[u32], is_chosen: impl Fn(&[u32]) -> bool) {
+        let mut start = 0;
+        for instruction in instructions(words) {
+            if is_chosen(instruction) {
+                self.add(home, start..start + instruction.len());
+            }
+            start += instruction.len();
+        }
+    }
+
     #[inline]
     fn add(&mut self, home: Home, range: Range<usize>) {
         match self.0.last_mut() {
@@ -60,41 +71,47 @@ impl<'g> Builder<'g> {
         self.write_preamble().map_err(|misuse| misuse.at("finish", self.site))?;
 
         use Section::*;
-        let mut plan = Plan(Vec::with_capacity(16 + 2 * self.functions.len() + self.runs.len()));
-        let whole = |b: &Self, home: Home| 0..b.buffers[home].words.len();
+        let mut plan = Plan(Vec::with_capacity(16 + 3 * self.functions.len()));
+
         let preamble = [Capabilities, Extensions, Imports, MemoryModel, SamplerAddressing, EntryPoints, ExecutionModes];
         let unused = self.unused_drafts();
+        self.early.sort_unstable();
+        let is_in = |sorted: &[u32], words: &[u32], word: usize| {
+            words.get(word).is_some_and(|id| sorted.binary_search(id).is_ok())
+        };
+        let is_early =
+            |words: &[u32]| is_in(&self.early, words, self.options.grammar.result_word(Op(words[0] as u16)).into());
         for section in preamble.into_iter().chain([Sources, Names, Processes, Annotations, Declarations]) {
-            let (home, mut start) = (Home::Section(section), 0);
-            if unused.is_empty() || !matches!(section, Names | Annotations | Declarations) {
-                plan.add(home, whole(self, home));
+            let (home, words) = (Home::Section(section), &self.buffers[Home::Section(section)].words);
+            if unused.is_empty() && self.early.is_empty() || !matches!(section, Names | Annotations | Declarations) {
+                plan.add(home, 0..words.len());
                 continue;
+            } else if section == Declarations && !self.early.is_empty() {
+                plan.add_chosen(home, words, is_early);
             }
             // Word 1 is the target of a name or a decoration, and the result of a type.
-            for words in instructions(&self.buffers[home].words) {
-                if words.get(1).is_none_or(|id| unused.binary_search(id).is_err()) {
-                    plan.add(home, start..start + words.len());
-                }
-                start += words.len();
-            }
+            plan.add_chosen(home, words, |words| !is_in(&unused, words, 1) && !is_early(words));
         }
         let end = self.buffers[Home::Frames].push(self.site, Op::FunctionEnd, &[]);
-        let mut order = BlockOrder { is_seen: vec![false; self.blocks.len()], ..BlockOrder::default() };
-        let having_bodies = |wanted| self.functions.iter().filter(move |function| function.blocks.is_empty() != wanted);
+        let mut order = BlockOrder::default();
+        let having_bodies = |wanted| self.functions.iter().filter(move |function| (function.entry != 0) == wanted);
         for function in having_bodies(false).chain(having_bodies(true)) {
             if let Some(construct) = function.constructs.last() {
                 return Err(misuse!("it has not ended").at(construct.opener(), construct.site));
-            } else if function.blocks.is_empty() != function.is_import {
+            } else if (function.entry == 0) != function.is_import {
                 let state =
                     if function.is_import { "has a body, but is imported" } else { "has no body, and is not imported" };
                 return Err(misuse!("the function {} {state}", function.id).at("declare_function", function.site));
             }
             function.frame.iter().for_each(|range| plan.add(Home::Frames, range.clone()));
-            for &index in order.of(self, &function.blocks) {
+            for &index in order.of(self, function) {
                 let block = &self.blocks[index as usize];
                 if !block.is_terminated {
                     let fault = misuse!("the block {} has no terminator", block.label);
-                    return Err(fault.at("label", block.site.unwrap_or(self.site)));
+                    return Err(match self.label_sites.iter().find(|row| row.0 == block.label) {
+                        Some(&(_, site)) => fault.at("label", site),
+                        None => fault.at("begin_function", function.site),
+                    });
                 }
                 let mut next = block.first_run;
                 while next != 0 {
@@ -105,7 +122,7 @@ impl<'g> Builder<'g> {
             }
             plan.add(Home::Frames, end..end + 1);
         }
-        plan.add(Home::Trailer, whole(self, Home::Trailer));
+        plan.add(Home::Trailer, 0..self.buffers[Home::Trailer].words.len());
         Ok(plan)
     }
 
@@ -229,12 +246,16 @@ struct BlockOrder {
 impl BlockOrder {
     /// Reverse postorder. A merge block is visited first, and so comes after its construct. Blocks that
     /// nothing leads to follow, but for labels that were neither entered nor branched to.
-    fn of(&mut self, builder: &Builder, blocks: &[u32]) -> &[u32] {
+    fn of(&mut self, builder: &Builder, function: &FunctionInfo) -> &[u32] {
         self.sorted.clear();
-        for (position, &root) in blocks.iter().enumerate() {
-            if self.is_seen[root as usize] || position != 0 && builder.blocks[root as usize].first_run == 0 {
-                continue;
-            }
+        let entered = std::iter::successors(Some(function.entry), |&block| Some(builder.blocks[block as usize].next))
+            .take_while(|&block| block != 0);
+        if !function.has_own_labels {
+            self.sorted.extend(entered);
+            return &self.sorted;
+        }
+        self.is_seen.resize(builder.blocks.len(), false);
+        for root in entered {
             let start = self.sorted.len();
             self.stack.push((root, false));
             while let Some((index, is_done)) = self.stack.pop() {

@@ -5,7 +5,7 @@ use super::error::{Misuse, Result};
 use super::handles::Kind;
 use super::{Builder, Label, Operand, Type, Value};
 use crate::operands;
-use crate::spirv::{Id, LoopControl, Op, SelectionControl};
+use crate::spirv::{LoopControl, Op, SelectionControl};
 
 /// An `if`, loop or `switch` that has begun and not ended.
 pub struct Construct {
@@ -293,7 +293,7 @@ impl Builder<'_> {
     fn open_if(&mut self, condition: Value, control: SelectionControl) -> Result {
         self.expect_open_block()?;
         let (header, then, merge) = (self.current_label(), self.make_label(false)?, self.make_label(false)?);
-        self.buffers[Home::CODE].push(self.site, Op::SelectionMerge, &[merge.0.0, control.0]);
+        self.buffers[Home::CODE].push_short(self.site, Op::SelectionMerge, [merge.0.0, control.0, 0, 0, 0], 2);
         self.blocks[self.cursor.block].merges[0] = merge;
         self.fork(condition, then, merge)?;
         let (word, edge) = (self.buffers[Home::CODE].words.len() - 1, self.edges.len() - 1);
@@ -393,7 +393,8 @@ impl Builder<'_> {
         self.function_info()?.constructs.pop().ok_or_else(|| misuse!("nothing has begun"))
     }
 
-    fn own_label(&self, label: Label) -> Result {
+    fn own_label(&mut self, label: Label) -> Result {
+        self.function_info()?.has_own_labels = true;
         let owner = self.blocks[self.place_of(label, Kind::Label)?].function;
         ensure!(owner == self.cursor.function, "{label} belongs to another function, {owner}");
         Ok(())
@@ -411,17 +412,17 @@ impl Builder<'_> {
         self.terminate(Op::BranchConditional, &[condition], &[then, otherwise])
     }
 
-    /// Ends the current block. `targets` are labels of the current function.
+    /// Ends the current block. `targets` are at most two labels of the current function.
     #[inline(always)]
     pub(super) fn terminate(&mut self, op: Op, values: &[Value], targets: &[Label]) -> Result {
         self.expect_open_block()?;
-        let ids = values.iter().map(|value| value.0).chain(targets.iter().map(|target| target.0));
+        let mut ids = values.iter().map(|value| value.0).chain(targets.iter().map(|target| target.0));
         if !values.iter().all(|&value| self.clear(value)) {
             return self.emit_known(op, None, &ids.map(Operand::Id).collect::<Vec<_>>()).map(drop);
         }
         let buffer = &mut self.buffers[Home::CODE];
-        buffer.open(self.site, op, values.len() + targets.len());
-        buffer.words.extend(ids.map(|id: Id| id.0));
+        let words = std::array::from_fn(|_| ids.next().unwrap_or_default().0);
+        buffer.push_short(self.site, op, words, values.len() + targets.len());
         self.note_terminator(targets);
         Ok(())
     }

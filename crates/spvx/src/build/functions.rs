@@ -14,8 +14,11 @@ pub struct FunctionInfo {
     pub site: Site,
     /// Its `OpFunction`, parameters, first label and variables, as runs of [`Home::Frames`].
     pub frame: Vec<Range<usize>>,
-    /// Its blocks, from the entry block.
-    pub blocks: Vec<u32>,
+    /// The first and the last block that was entered, or zero.
+    pub entry: u32,
+    last_entered: u32,
+    /// Whether the caller made blocks of its own, so that the order of entering may not do for the module.
+    pub has_own_labels: bool,
     pub constructs: Vec<Construct>,
     pub is_import: bool,
     /// The block that was current when another function took over, and whether it was open.
@@ -38,7 +41,8 @@ pub struct BlockInfo {
     pub is_terminated: bool,
     /// False only for a block that the builder made, and that no live block branches to.
     pub is_live: bool,
-    pub site: Option<Site>,
+    /// The block that was first entered after this one.
+    pub next: u32,
 }
 
 /// Consecutive words of [`Home::CODE`], and the run that follows them in their block.
@@ -141,7 +145,10 @@ impl Builder<'_> {
     /// A new block of the current function, to branch to before or after it is [entered](Builder::enter).
     #[track_caller]
     pub fn label(&mut self) -> Label {
-        self.run("label", |b| b.make_label(true))
+        self.run("label", |b| {
+            b.start_body()?;
+            b.make_own_label()
+        })
     }
 
     /// Emits at the end of a block from now on. Blocks may be filled in any order and in turns.
@@ -226,7 +233,9 @@ impl Builder<'_> {
             signature,
             site: self.site,
             frame: std::iter::once(start..self.buffers[Home::Frames].words.len()).collect(),
-            blocks: Vec::new(),
+            entry: 0,
+            last_entered: 0,
+            has_own_labels: false,
             constructs: Vec::new(),
             is_import: false,
             parked: Default::default(),
@@ -257,7 +266,7 @@ impl Builder<'_> {
 
     /// Enters the entry block of the current function, unless it has one.
     pub(super) fn start_body(&mut self) -> Result {
-        if self.function_info()?.blocks.is_empty() {
+        if self.function_info()?.entry == 0 {
             let entry = self.make_label(true)?;
             self.enter_block(entry)?;
         }
@@ -306,13 +315,19 @@ impl Builder<'_> {
         }
     }
 
-    #[inline]
+    pub(super) fn make_own_label(&mut self) -> Result<Label> {
+        self.function_info()?.has_own_labels = true;
+        self.label_sites.push((Label(self.next_id()), self.site));
+        self.make_label(true)
+    }
+
+    #[inline(always)]
     pub(super) fn make_label(&mut self, is_live: bool) -> Result<Label> {
         let (index, label) = (self.blocks.len(), Label(self.next_id()));
-        self.function_info()?.blocks.push(index as u32);
+        self.function_info()?;
         self.define(Def::new(Kind::Label, Op::Label, index));
-        let (function, site) = (self.cursor.function, Some(self.site));
-        self.blocks.push(BlockInfo { label, function, is_live, site, ..BlockInfo::default() });
+        let function = self.cursor.function;
+        self.blocks.push(BlockInfo { label, function, is_live, ..BlockInfo::default() });
         Ok(label)
     }
 
@@ -337,12 +352,16 @@ impl Builder<'_> {
                 return Ok(());
             }
         }
+        let info = self.function_info()?;
+        let previous = std::mem::replace(&mut info.last_entered, index as u32);
         // The function's variables follow the label of its entry block.
-        if self.function_info()?.blocks[0] as usize == index {
+        if previous == 0 {
+            info.entry = index as u32;
             let offset = self.buffers[Home::Frames].push(self.site, Op::Label, &[label.0.0]);
             return self.add_to_frame(offset);
         }
-        self.buffers[Home::CODE].push(self.site, Op::Label, &[label.0.0]);
+        self.blocks[previous as usize].next = index as u32;
+        self.buffers[Home::CODE].push_short(self.site, Op::Label, [label.0.0, 0, 0, 0, 0], 1);
         Ok(())
     }
 
@@ -383,7 +402,7 @@ impl Builder<'_> {
     }
 
     /// `targets` are known to be labels.
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_terminator(&mut self, targets: &[Label]) {
         let (start, is_live) = (self.edges.len() as u32, self.blocks[self.cursor.block].is_live);
         for &target in targets {

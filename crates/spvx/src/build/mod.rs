@@ -98,18 +98,31 @@ pub struct Builder<'g> {
     /// The runs of code that make up the blocks, and the blocks' branch targets.
     runs: Vec<functions::Run>,
     edges: Vec<Label>,
+    /// The calls that made the caller's own labels.
+    label_sites: Vec<(Label, Site)>,
     cursor: functions::Cursor,
     forwards: encode::Forwards,
     /// Which function or global refers to which, to find the interfaces.
     uses: Vec<(Id, Id)>,
     entry_points: Vec<annotations::Entry>,
     needs: needs::Needs<'g>,
+    /// Scalar constants that a decoration names, and their types. They must come before its target.
+    early: Vec<u32>,
+    /// The boolean type, once it exists.
+    boolean: Type,
     in_graph: bool,
     /// Whether an intrinsic put something in the module that the grammar does not describe.
     exceeds_grammar: bool,
     scratch: Vec<u32>,
     site: Site,
     error: Option<BuildError>,
+}
+
+/// A table with room for a small module.
+fn starting_with<T>(placeholder: T, capacity: usize) -> Vec<T> {
+    let mut table = Vec::with_capacity(capacity);
+    table.push(placeholder);
+    table
 }
 
 impl Builder<'static> {
@@ -124,31 +137,30 @@ impl<'g> Builder<'g> {
     /// An empty module.
     #[track_caller]
     pub fn with_options(options: Options<'g>) -> Self {
-        let mut defs = Vec::with_capacity(256);
-        defs.push(Def::MISSING);
-        let mut types = Vec::with_capacity(32);
-        types.push(types::TypeInfo::default());
         let mut builder = Builder {
             needs: needs::Needs::new(options.grammar),
             options,
             buffers: Buffers::default(),
-            defs,
-            types,
+            defs: starting_with(Def::MISSING, 512),
+            types: starting_with(types::TypeInfo::default(), 32),
             interner: Interner::default(),
             scalars: constants::Scalars::default(),
             layouts: HashMap::new(),
             builtins: HashMap::new(),
             functions: Vec::new(),
-            blocks: vec![functions::BlockInfo::default()],
-            runs: vec![functions::Run::default()],
-            edges: Vec::new(),
+            blocks: starting_with(functions::BlockInfo::default(), 64),
+            runs: starting_with(functions::Run::default(), 64),
+            edges: Vec::with_capacity(128),
+            label_sites: Vec::new(),
             cursor: functions::Cursor::default(),
             forwards: encode::Forwards::default(),
             uses: Vec::new(),
             entry_points: Vec::new(),
+            early: Vec::new(),
+            boolean: Type::default(),
             in_graph: false,
             exceeds_grammar: false,
-            scratch: Vec::new(),
+            scratch: Vec::with_capacity(32),
             site: Location::caller(),
             error: None,
         };

@@ -33,8 +33,8 @@ impl Needs<'_> {
     pub fn new(grammar: &Grammar) -> Self {
         Needs {
             is_passed: vec![false; grammar.tables().gates.len()],
-            gates: Vec::new(),
-            capabilities: Vec::new(),
+            gates: Vec::with_capacity(8),
+            capabilities: Vec::with_capacity(8),
             extensions: Vec::new(),
             imports: Vec::new(),
             has_narrow: false,

@@ -1,9 +1,9 @@
 //! Removes what no entry point and no export can reach.
 
-use super::groups::ungrouped;
 use super::strip::is_debug_set;
 use super::sweep::{Fate, Sweep};
-use super::{Result, is_continuation};
+use super::{Result, TransformError, groups, is_continuation};
+use crate::analysis::{Analysis, Applied};
 use crate::binary::{Instruction, InstructionBuf, Module, Section, Value};
 use crate::edit::Editor;
 use crate::grammar::{ExtSet, Import};
@@ -15,27 +15,35 @@ use crate::spirv::{BuiltIn, ClspvReflection, Decoration, Id, LinkageType, Op, St
 /// What the host or another stage can see stays, used or not: exports, specialization constants, and the
 /// inputs and outputs that an entry point lists.
 pub fn prune<'a>(module: &Module<'a>) -> Result<Module<'a>> {
-    let module = &*ungrouped(module)?;
-    let mut is_root = module.id_map::<bool>();
-    for annotation in module.decorations() {
-        let storage = StorageClass(module.def(annotation.target).word(3));
-        *is_root.get_mut(annotation.target) |= match annotation.decoration {
-            Decoration::LinkageAttributes => annotation.operands.last() != Some(&LinkageType::Import.0),
-            Decoration::BuiltIn => annotation.value() == BuiltIn::WorkgroupSize.0,
-            // NVIDIA's ray tracing instructions find these by location, not by id.
-            Decoration::Location => matches!(storage, StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR),
-            decoration => decoration == Decoration::SpecId,
-        };
+    let decorations = Analysis::new(module).decorations;
+    if !decorations.is_complete() {
+        return Err(TransformError::TooManyDecorations);
     }
+    let storage = |variable| StorageClass(module.def(variable).word(3));
+    let is_root = |applied: &&Applied| match applied.decoration {
+        Decoration::LinkageAttributes => {
+            module.instruction_at(applied.offset()).words().last() != Some(&LinkageType::Import.0)
+        }
+        Decoration::BuiltIn => applied.value == BuiltIn::WorkgroupSize.0,
+        // NVIDIA's ray tracing instructions find these by location, not by id.
+        Decoration::Location => {
+            matches!(storage(applied.target), StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR)
+        }
+        decoration => decoration == Decoration::SpecId,
+    };
+    let mut roots: Vec<_> = decorations.by_target().flatten().filter(is_root).map(|applied| applied.target).collect();
+    for entry in module.entry_points() {
+        roots.push(entry.function);
+        roots.extend(entry.interface().filter(|&variable| !is_internal(storage(variable))));
+    }
+    roots.extend(groups::uses(module).map(|instruction| instruction.id(1)));
     let mut previous = Id::NONE;
     let fate = |instruction: Instruction| {
         let (op, result) = (instruction.op(), instruction.result_id());
         let next = module.instruction_at(instruction.end());
         previous = result.unwrap_or(previous);
         match (op, result) {
-            // The whole of an exported function stays, so nothing in it may be judged alone.
-            (Op::Function, Some(id)) if is_root.get(id) => Fate::Whole,
-            (_, Some(id)) if is_root.get(id) => Fate::Stays,
+            (Op::EntryPoint | Op::GroupDecorate | Op::GroupMemberDecorate, _) => Fate::Lists,
             (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, _) => fate_of_extended(module, instruction),
             (Op::TypeForwardPointer, _) => Fate::Follows(instruction.id(1)),
             (Op::Line | Op::NoLine, _) if next.op() == Op::Function => Fate::Follows(next.id(2)),
@@ -45,12 +53,11 @@ pub fn prune<'a>(module: &Module<'a>) -> Result<Module<'a>> {
             _ => Fate::Stays,
         }
     };
-    let sweep = Sweep::new(module, fate, |variable| is_internal(StorageClass(module.def(variable).word(3))))?;
+    let sweep = Sweep::new(module, fate, roots)?;
     let pruned = sweep.finish()?;
-    if pruned.entry_points().all(|entry| entry.interface().all(|variable| sweep.is_live(variable))) {
-        return Ok(pruned);
-    }
     let mut editor = Editor::new(&pruned);
+    groups::uses(&pruned)
+        .for_each(|instruction| groups::retain_targets(&mut editor, instruction, |target| sweep.is_live(target)));
     for entry in pruned.entry_points() {
         let mut operands = entry.instruction.words()[1..entry.interface_word].to_vec();
         operands.extend(entry.interface().filter(|&variable| sweep.is_live(variable)).map(|variable| variable.0));

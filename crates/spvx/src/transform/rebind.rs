@@ -29,7 +29,7 @@ impl fmt::Display for Slot {
 /// Variables that share a slot move together. A variable without a set, as in OpenGL, is in set 0.
 /// The reflection of clspv follows.
 pub fn rebind<'a>(module: &Module<'a>, moves: &[(Slot, Slot)]) -> Result<Module<'a>> {
-    let module = &*ungrouped(module)?;
+    let module = &*ungrouped(module, |analysis, target| analysis.decorations.has(target, Decoration::Binding))?;
     let analysis = Analysis::new(module);
     let decorations = &analysis.decorations;
     let slot_of = |id| {

@@ -77,7 +77,7 @@ pub fn strip<'a>(module: &Module<'a>, kinds: Strip) -> Result<Module<'a>> {
             .for_each(|instruction| editor.remove(instruction));
         return Ok(editor.finish()?);
     }
-    let stripped = Sweep::new(module, fate, |_| false)?.finish()?;
+    let stripped = Sweep::new(module, fate, [])?.finish()?;
     without_non_semantic_extensions(stripped, kinds)
 }
 

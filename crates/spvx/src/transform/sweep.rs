@@ -1,7 +1,7 @@
 //! Removes instructions, and with them what only they needed. No id is left dangling.
 
 use super::{Result, rebuilt, target_of, visit_ids};
-use crate::binary::{EntryPoint, IdMap, Instruction, Module};
+use crate::binary::{IdMap, Instruction, Module};
 use crate::spirv::{Id, Op};
 use hashbrown::HashMap;
 
@@ -9,8 +9,9 @@ use hashbrown::HashMap;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
     Stays,
-    /// A function stays with all that is in it.
-    Whole,
+
+    /// It stays, but keeps nothing: the caller takes what goes off its list.
+    Lists,
     Goes,
     /// It stays if this id does.
     Follows(Id),
@@ -32,12 +33,12 @@ pub struct Sweep<'m, 'a> {
 impl<'m, 'a> Sweep<'m, 'a> {
     /// Names and decorations follow their targets, unless `fate` says that they go. The fate of an
     /// `OpFunction` is that of the whole function; if it stays, each instruction in it has its own.
-    /// An entry point does not keep the variables for which `is_optional` holds.
+    /// The `roots` stay in any case.
     #[inline]
     pub fn new(
         module: &'m Module<'a>,
         mut fate: impl FnMut(Instruction<'m>) -> Fate,
-        is_optional: impl Fn(Id) -> bool,
+        roots: impl IntoIterator<Item = Id>,
     ) -> Result<Self> {
         let (is_live, is_doomed) = (module.id_map(), module.id_map());
         let mut sweep = Sweep {
@@ -48,27 +49,18 @@ impl<'m, 'a> Sweep<'m, 'a> {
             followers: HashMap::new(),
             candidates: Vec::new(),
         };
+        roots.into_iter().for_each(|root| sweep.is_live.set(root, true));
         let mut instructions = module.instructions();
         while let Some(instruction) = instructions.next() {
             let (op, result) = (instruction.op(), instruction.result_id().unwrap_or(Id::NONE));
             let leader = match (fate(instruction), target_of(instruction)) {
                 (Fate::Stays, None) => {
-                    match EntryPoint::read(instruction) {
-                        Some(entry) => visit_ids(module, instruction, |word, id| {
-                            if word < entry.interface_word || !is_optional(id) {
-                                sweep.mark(id);
-                            }
-                        })?,
-                        None => sweep.keep(instruction)?,
-                    }
+                    sweep.keep(instruction)?;
                     continue;
                 }
+                (Fate::Lists, _) => continue,
                 (Fate::Stays, Some(leader)) | (Fate::Follows(leader), _) => Some(leader),
                 (Fate::Goes, _) => None,
-                (Fate::Whole, _) => {
-                    sweep.is_live.set(result, true);
-                    None
-                }
             };
             let mut end = instruction.end();
             if op == Op::Function {

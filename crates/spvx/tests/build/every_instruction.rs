@@ -28,7 +28,7 @@ fn sample<'g>(infos: impl Iterator<Item = OperandInfo<'g>>, id: Id, operands: &m
 fn emitted(info: InstructionInfo, set: Option<&str>) -> Module<'static> {
     let version = info.gate().last_version().unwrap_or(Version::V1_6);
     let mut b = Builder::with_options(Options { version, ..Options::new(Target::Universal1_6) });
-    let (void, value) = (b.void(), b.constant(1u32));
+    let (void, value) = (b.void(), b.constant(2u32));
     let (uint, main) = (b.type_of(value), b.begin_function(void, &[]));
     let (mut operands, label) = (Vec::new(), b.current_label());
     let id = match info.op() {

@@ -106,7 +106,7 @@ fn types_storage_classes_and_ids_match_glslang() {
         const uint SIX = 6u;
         spirv_execution_mode_id(38, 8u, 4u, 2u);
         spirv_storage_class(4) spirv_type(id = 28, float, SIX) tile;
-        spirv_decorate_id(27, 2u) spirv_storage_class(6) spirv_type(id = 23, float, 3) triple;
+        spirv_decorate_id(27, 3u) spirv_storage_class(6) spirv_type(id = 23, float, 3) triple;
         spirv_instruction(id = 4474) void stop(spirv_by_reference QUERY query);
         spirv_instruction(id = 63) void copy(spirv_by_reference spirv_type(id = 28, float, SIX) to, spirv_by_reference spirv_type(id = 28, float, SIX) from);
         spirv_instruction(id = 61) vec3 read(spirv_by_reference spirv_type(id = 23, float, 3) from);
@@ -127,7 +127,7 @@ fn types_storage_classes_and_ids_match_glslang() {
     assert_eq!((array, vec3), (b.array(float, 6), b.vector(float, 3)));
     let [tile, triple] =
         [(4, array), (6, vec3)].map(|(class, ty)| b.global(Storage::intrinsic(class, Requirements::NONE), ty, None));
-    b.decorate(triple, Decorator::intrinsic(27, Requirements::NONE, operands![z]));
+    b.decorate(triple, Decorator::intrinsic(27, Requirements::NONE, operands![Scope::Subgroup]));
     let query = b.intrinsic_type(&QUERY, &[]);
     let query = b.local(query);
     b.intrinsic(&Intrinsic::core(4474).taking(&[Passing::Reference]), void, operands![query]);

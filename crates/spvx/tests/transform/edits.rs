@@ -45,14 +45,7 @@ fn all_spares_printf_and_clspv() {
 #[test]
 fn pruning_keeps_what_others_can_see() {
     let pruned = transform::prune(&kitchen()).unwrap();
-    let present = [
-        "\"main\" %data\n",
-        "%color %ignored %other",
-        "SpecId 9",
-        "a note",
-        "OpDecorate %data DescriptorSet 0",
-        " 3 4",
-    ];
+    let present = ["\"main\" %data\n", "%color %ignored %other", "SpecId 9", "a note", " %data %other\n", " 3 4"];
     assert_holds(&pruned, &present, &["dead", "Lonely", "777", "idle", "OpTypeFloat", "GLSL.std", " 40 1"]);
     assert_eq!(transform::prune(&pruned).unwrap().words(), pruned.words());
 }

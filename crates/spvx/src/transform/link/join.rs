@@ -1,10 +1,11 @@
 //! Joins the inputs section by section, with the ids of each in a range of its own.
 
 use super::{LinkError, LinkOptions, Result, upgrade};
+use crate::analysis::{Analysis, Applied, CallGraph};
 use crate::binary::{HEADER_WORDS, Header, Module, Section};
 use crate::edit::EditError;
 use crate::limits::MAX_MODULE_BYTES;
-use crate::spirv::{Id, Op, Version};
+use crate::spirv::{Decoration, Id, LinkageType, Op, Version};
 use crate::transform::groups::ungrouped;
 use crate::transform::rebuilt;
 use crate::transform::renumber::{Numbering, append_mapped};
@@ -71,7 +72,8 @@ pub fn join<'i, 'a>(inputs: &[Input<'i, 'a>], version: Version) -> Result<Joined
     for &(name, module) in inputs {
         firsts.push((name, parts.next));
         let mut add = || -> std::result::Result<(), Box<dyn std::error::Error>> {
-            let module = ungrouped(module)?;
+            let calls = std::cell::LazyCell::new(|| CallGraph::new(module));
+            let module = ungrouped(module, |analysis, id| may_give_way(analysis, &calls, id))?;
             let module = upgrade::raised(&module, version)?;
             let local = if shares_workgroups { upgrade::with_own_workgroup_size(&module)? } else { None };
             parts.add(local.as_ref().unwrap_or(&module))
@@ -135,6 +137,20 @@ impl Parts {
         self.next = numbers.next;
         Ok(())
     }
+}
+
+/// Whether `id` is global, or belongs to a function that another input's may replace.
+fn may_give_way(analysis: &Analysis, calls: &CallGraph, id: Id) -> bool {
+    let module = analysis.module;
+    let is_replaceable =
+        |linkage: Applied| module.instruction_at(linkage.offset()).words().last() != Some(&LinkageType::Export.0);
+    let Some(offset) = module.definition_offset(id).filter(|&offset| offset >= module.code_start()) else {
+        return true;
+    };
+    let function = calls.enclosing(offset).map(|function| module.instruction_at(calls.range(function).start));
+    function
+        .and_then(|function| analysis.decorations.find(function.id(2), Decoration::LinkageAttributes))
+        .is_some_and(is_replaceable)
 }
 
 fn fault(file: &str, cause: impl ToString) -> LinkError {

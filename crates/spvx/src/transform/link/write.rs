@@ -71,6 +71,15 @@ pub fn write<'a>(
         match instruction.op() {
             Op::Function if writer.gives_way(instruction) => _ = code.find(|next| next.op() == Op::FunctionEnd),
             Op::FunctionCall if casts.contains(&instruction.id(3)) => writer.call_with_casts(instruction)?,
+            // Types that differed only in their ids are one now, and this instruction needs two.
+            Op::CopyLogical
+                if replaced(replacements, instruction.id(1))
+                    == replaced(replacements, module.type_of(instruction.id(3))) =>
+            {
+                let start = writer.words.len();
+                writer.copy(instruction)?;
+                writer.words[start] = 4 << 16 | u32::from(Op::CopyObject.0);
+            }
             _ => writer.copy(instruction)?,
         }
     }
