@@ -1,8 +1,25 @@
 //! Generate the tables of reflection, compare it with its peers, and time it.
 
-#[derive(clap::Args)]
-pub struct Args {}
+mod bench;
+mod tables;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this task is not built yet")
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(clap::Subcommand)]
+enum Task {
+    /// Generate the table of device requirements from vk.xml
+    Tables(tables::Args),
+    /// Time reflection beside SPIRV-Reflect, spirq and rspirv-reflect
+    Bench(bench::Args),
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    match args.task {
+        Task::Tables(args) => tables::run(args),
+        Task::Bench(args) => bench::run(args),
+    }
 }

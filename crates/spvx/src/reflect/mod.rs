@@ -21,8 +21,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod device;
+pub mod emit;
 mod entry;
 mod error;
+#[cfg(feature = "serde")]
+mod json;
 mod name;
 mod pipeline;
 mod read;
@@ -31,6 +35,7 @@ mod types;
 mod usage;
 mod vulkan;
 
+pub use device::{Cause, Need, Query, Requirements, Support, VulkanVersion};
 pub use entry::{BindingUse, EntryPoint, Extent, HeapUse, Interpolation, Mode, PushUse, Sampling, Variable};
 pub use error::{BASE_STEPS, Error, MAX_NESTING, STEPS_PER_WORD};
 pub use name::Name;

@@ -46,7 +46,7 @@ pub struct LayoutBinding {
     pub stages: Stages,
     /// All that they do with it.
     pub access: Access,
-    /// False if it is only listed, and so needs no descriptor behind it.
+    /// False if no code refers to it.
     pub is_used: bool,
 }
 
