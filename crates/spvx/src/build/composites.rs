@@ -111,14 +111,14 @@ impl Builder<'_> {
         if lanes == 1 { Ok(scalar) } else { self.code(Op::CompositeConstruct, Some(ty), scalar, &rest, &[]) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow(&self, ty: Type, path: &[u32]) -> Result<Type> {
         ensure!(!path.is_empty(), "the path is empty");
         path.iter().try_fold(ty, |ty, &index| self.part(ty, Some(index.into())))
     }
 
     /// How many parts `ty` has, if that is fixed.
-    #[inline]
+    #[inline(always)]
     fn part_count(&self, ty: Type) -> Option<u64> {
         let info = self.info_or_none(ty);
         match info.op {
@@ -129,7 +129,7 @@ impl Builder<'_> {
     }
 
     /// The type of a part, whose index is given if it is known.
-    #[inline]
+    #[inline(always)]
     pub(super) fn part(&self, ty: Type, index: Option<u64>) -> Result<Type> {
         let info = self.info(ty)?;
         if let Some((index, count)) = index.and_then(|index| Some((index, self.part_count(ty)?))) {

@@ -7,6 +7,7 @@ use super::operand::extend;
 use super::{Builder, Operand, Sign, Type, Value};
 use crate::binary::{NumberKind, NumberType};
 use crate::spirv::{Decoration, Id, Op};
+use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use std::hash::BuildHasher;
 
@@ -51,8 +52,8 @@ impl Scalar for bool {
 #[derive(Default)]
 pub struct Scalars {
     hasher: DefaultHashBuilder,
-    /// The hash and the id of each. Growing the table then reads nothing else.
-    numbers: HashTable<(u32, Id)>,
+    /// The hash and the offset of each. Growing the table then reads nothing else.
+    numbers: HashTable<(u32, u32)>,
     /// The types of Rust's numbers, by kind and width, with their exact form.
     types: [Option<(Type, NumberType)>; 12],
 }
@@ -165,14 +166,14 @@ impl Builder<'_> {
         self.make_scalar(value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn make_scalar<T: Scalar>(&mut self, value: T) -> Result<Value> {
         let Some(number) = T::TYPE else { return self.make_bool(value.bits() != 0) };
         let (ty, number) = self.rust_type(number)?;
         self.make_number(ty, extend(value.bits(), number))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn rust_type(&mut self, number: NumberType) -> Result<(Type, NumberType)> {
         let kind = match number.kind {
             NumberKind::Unsigned => 0,
@@ -202,26 +203,26 @@ impl Builder<'_> {
     /// `bits` are those of the literal's words.
     #[inline]
     pub(super) fn make_number(&mut self, ty: Type, bits: u64) -> Result<Value> {
-        let hash = self.scalars.hasher.hash_one((ty, bits)) as u32;
-        let is_same = |&(other, id): &(u32, Id)| {
-            other == hash && self.def(id).ty == ty && self.literal_bits(self.def(id)) == bits
-        };
-        if let Some(&(_, id)) = self.scalars.numbers.find(spread(hash), is_same) {
-            return Ok(Value(id));
-        }
         let (id, info) = (self.next_id(), self.info(ty)?);
-        let (narrow, is_wide) = (info.narrow, info.width > 32);
-        let (words, buffer) =
-            ([ty.0.0, id.0, bits as u32, (bits >> 32) as u32, 0], &mut self.buffers[Home::DECLARATIONS]);
-        let offset = buffer.words.len();
-        buffer.push_short(self.site, Op::Constant, words, 3 + usize::from(is_wide));
-        self.needs.narrow_computed |= narrow;
-        let numbers = &mut self.scalars.numbers;
+        let (narrow, count) = (info.narrow, 3 + usize::from(info.width > 32));
+        let words = [ty.0.0, id.0, bits as u32, (bits >> 32) as u32, 0];
+        let (Scalars { hasher, numbers, .. }, buffer) = (&mut self.scalars, &mut self.buffers[Home::DECLARATIONS]);
         if numbers.len() == numbers.capacity() {
-            // Fourfold, as moving the entries is most of what a new constant costs.
-            numbers.reserve(numbers.len() * 3 + 28, |entry| spread(entry.0));
+            // Eightfold, as moving the entries is most of what a new constant costs.
+            numbers.reserve(numbers.len() * 7 + 28, |entry| spread(entry.0));
         }
-        numbers.insert_unique(spread(hash), (hash, id), |entry| spread(entry.0));
+        let (hash, offset) = (hasher.hash_one((ty, bits)) as u32, buffer.words.len());
+        let is_same = |&(other, at): &(u32, u32)| {
+            other == hash
+                && buffer.words[at as usize + 1] == ty.0.0
+                && buffer.instruction(at as usize)[3..] == words[2..count]
+        };
+        match numbers.entry(spread(hash), is_same, |entry| spread(entry.0)) {
+            Entry::Occupied(known) => return Ok(Value(Id(buffer.words[known.get().1 as usize + 2]))),
+            Entry::Vacant(free) => _ = free.insert((hash, offset as u32)),
+        }
+        buffer.push_short(self.site, Op::Constant, words, count);
+        self.needs.narrow_computed |= narrow;
         let cleared_for = if narrow == 0 { ANYWHERE } else { NOWHERE };
         Ok(Value(self.define(Def { ty, cleared_for, ..Def::new(Kind::Constant, Op::Constant, offset) })))
     }

@@ -378,7 +378,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn innermost(&mut self, opener: &str) -> Result<&mut Construct> {
         match self.function_info()?.constructs.last_mut() {
             Some(construct) if construct.opener() == opener => Ok(construct),
@@ -400,12 +400,12 @@ impl Builder<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn fall_to(&mut self, target: Label) -> Result {
         if self.cursor.is_open { self.terminate(Op::Branch, &[], &[target]) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fork(&mut self, condition: Value, then: Label, otherwise: Label) -> Result {
         let (ty, info) = self.typed(condition)?;
         ensure!(info.op == Op::TypeBool, "the condition must be bool, but {condition} is {}", self.describe(ty));

@@ -178,7 +178,7 @@ impl Builder<'_> {
         self.cursor.is_open && self.blocks[self.cursor.block].is_live
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn function_info(&mut self) -> Result<&mut FunctionInfo> {
         ensure!(self.cursor.function.0 != Id::NONE, "no function is current: begin or enter one first");
         let place = self.def(self.cursor.function).place;
@@ -190,15 +190,17 @@ impl Builder<'_> {
         Ok(self.info(signature)?.element)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect_open_block(&mut self) -> Result {
-        if !self.cursor.is_open {
-            self.function_info()?;
-            ensure!(self.cursor.block != 0, "the function has no block yet");
-            ensure!(self.blocks[self.cursor.block].is_terminated, "the code of a `switch` must follow a case");
-            return Err(misuse!("the block {} has its terminator; enter another first", self.current_label()));
-        }
-        Ok(())
+        if self.cursor.is_open { Ok(()) } else { self.no_open_block() }
+    }
+
+    #[cold]
+    fn no_open_block(&mut self) -> Result {
+        self.function_info()?;
+        ensure!(self.cursor.block != 0, "the function has no block yet");
+        ensure!(self.blocks[self.cursor.block].is_terminated, "the code of a `switch` must follow a case");
+        Err(misuse!("the block {} has its terminator; enter another first", self.current_label()))
     }
 
     fn make_signed_function(&mut self, result: Type, parameters: &[Type]) -> Result<Function> {
@@ -307,7 +309,7 @@ impl Builder<'_> {
         self.cursor = Cursor::default();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn close_run(&mut self) {
         if std::mem::take(&mut self.cursor.is_open) {
             let run = self.blocks[self.cursor.block].last_run;

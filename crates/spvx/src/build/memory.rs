@@ -149,7 +149,7 @@ impl Builder<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn pointee(&self, pointer: Value) -> Result<(StorageClass, Type)> {
         let (ty, info) = self.typed(pointer)?;
         ensure!(info.op == Op::TypePointer, "{pointer} must be a typed pointer, but is {}", self.describe(ty));
@@ -157,7 +157,7 @@ impl Builder<'_> {
         Ok((info.storage, info.element))
     }
 
-    #[inline]
+    #[inline(always)]
     fn writable(&self, pointer: Value, value: Value) -> Result<(StorageClass, Type)> {
         let (storage, ty) = self.pointee(pointer)?;
         let is_read_only =
@@ -166,7 +166,7 @@ impl Builder<'_> {
         self.expect_type("the value", value, ty).map(|()| (storage, ty))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect_index(&self, index: Value) -> Result {
         let (ty, info) = self.typed(index)?;
         ensure!(info.op == Op::TypeInt, "an index must be an integer, but {index} is {}", self.describe(ty));

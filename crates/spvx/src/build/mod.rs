@@ -194,9 +194,9 @@ impl<'g> Builder<'g> {
         self.error.get_or_insert_with(|| misuse.at(name, self.site));
     }
 
-    #[inline]
+    #[inline(always)]
     fn def(&self, id: impl Into<Id>) -> Def {
-        self.defs.get(id.into().0 as usize).copied().unwrap_or(Def::MISSING)
+        *self.defs.get(id.into().0 as usize).unwrap_or(&Def::MISSING)
     }
 
     #[inline]
@@ -204,7 +204,7 @@ impl<'g> Builder<'g> {
         Id(self.defs.len() as u32)
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, def: Def) -> Id {
         let id = self.next_id();
         self.defs.push(def);
@@ -212,7 +212,7 @@ impl<'g> Builder<'g> {
     }
 
     /// The place of `id` in the table of its kind.
-    #[inline]
+    #[inline(always)]
     fn place_of(&self, id: impl Into<Id> + Copy, kind: Kind) -> Result<usize> {
         let def = self.def(id);
         ensure!(def.kind == kind, "{} is not {} of this builder", id.into(), kind.noun());

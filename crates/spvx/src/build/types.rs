@@ -353,19 +353,19 @@ impl Builder<'_> {
         self.part(ty, Some(index.into())).ok()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn info(&self, ty: Type) -> Result<&TypeInfo> {
         Ok(&self.types[self.place_of(ty, Kind::Type)?])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn info_or_none(&self, ty: Type) -> &TypeInfo {
         let def = self.def(ty);
         &self.types[if def.kind == Kind::Type { def.place as usize } else { 0 }]
     }
 
     /// The type of `value`, with its facts.
-    #[inline]
+    #[inline(always)]
     pub(super) fn typed(&self, value: Value) -> Result<(Type, &TypeInfo)> {
         let ty = self.def(value).ty;
         ensure!(ty.0 != Id::NONE, "{value} is not a value of this builder");
@@ -373,7 +373,7 @@ impl Builder<'_> {
     }
 
     /// The words that declare `ty`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn declaration(&self, ty: Type) -> &[u32] {
         self.info_or_none(ty).offset.map_or(&[], |offset| self.buffers[Home::DECLARATIONS].instruction(offset as usize))
     }
@@ -383,13 +383,15 @@ impl Builder<'_> {
         self.info(ty)?.number.ok_or_else(|| misuse!("{} is not an integer or float type", self.describe(ty)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect_type(&self, role: &str, value: Value, ty: Type) -> Result {
-        if self.def(value).ty != ty || ty.0 == Id::NONE {
-            let found = self.describe(self.typed(value)?.0);
-            return Err(misuse!("{role} must be {}, but {value} is {found}", self.describe(ty)));
-        }
-        Ok(())
+        if self.def(value).ty == ty && ty.0 != Id::NONE { Ok(()) } else { self.wrong_type(role, value, ty) }
+    }
+
+    #[cold]
+    fn wrong_type(&self, role: &str, value: Value, ty: Type) -> Result {
+        let found = self.describe(self.typed(value)?.0);
+        Err(misuse!("{role} must be {}, but {value} is {found}", self.describe(ty)))
     }
 
     #[inline]
@@ -448,7 +450,7 @@ impl Builder<'_> {
         self.make_type(Op::TypeArray, &[element.0.0, length.0.0])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn make_pointer(&mut self, storage: StorageClass, pointee: Type) -> Result<Type> {
         let place = self.place_of(pointee, Kind::Type)?;
         match self.types[place].pointer {
