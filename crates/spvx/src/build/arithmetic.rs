@@ -1,7 +1,7 @@
 //! Arithmetic, comparisons and conversions. Each finds its own result type.
 
 use super::error::Result;
-use super::types::TypeInfo;
+use super::type_table::TypeInfo;
 use super::{Builder, Type, Value};
 use crate::spirv::{Op, StorageClass};
 

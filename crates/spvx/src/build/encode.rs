@@ -39,7 +39,7 @@ pub struct Encoded {
     /// The words that hold a forward value, or an id that leads to a global variable.
     pub special: Vec<usize>,
     /// The narrow numbers in its operands.
-    pub narrow: super::types::Narrow,
+    pub narrow: super::type_table::Narrow,
 }
 
 /// Values that were used before they were computed.

@@ -4,7 +4,7 @@ use super::buffer::{Home, Site};
 use super::error::{BuildError, Misuse};
 use super::functions::FunctionInfo;
 use super::handles::Kind;
-use super::types::instructions;
+use super::type_table::instructions;
 use super::{Builder, Label};
 use crate::binary::{HEADER_WORDS, Header, Module, Section, push_string};
 use crate::limits::{MAX_INSTRUCTION_WORDS, MAX_MODULE_BYTES};

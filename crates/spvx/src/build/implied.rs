@@ -1,6 +1,6 @@
 //! The capabilities that the specifications ask for in prose, where the grammar is silent.
 
-use super::types::{BFLOAT_16, FLOAT_16, INT_8, INT_16, Narrow, TypeInfo};
+use super::type_table::{BFLOAT_16, FLOAT_16, INT_8, INT_16, Narrow, TypeInfo};
 use super::{Builder, Type, Value};
 use crate::spirv::{AccessQualifier, AddressingModel, BuiltIn, Capability as C, Decoration, Dim, ExecutionModel};
 use crate::spirv::{Id, ImageFormat, Op, StorageClass, Version};

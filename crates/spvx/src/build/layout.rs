@@ -1,7 +1,7 @@
 //! Gives types the offsets and strides that buffers need.
 
 use super::error::Result;
-use super::types::instructions;
+use super::type_table::instructions;
 use super::{Builder, Decorator, Member, Type, Value};
 use crate::analysis::{Footprint, LayoutRule};
 use crate::spirv::{Decoration, Id, Op, StorageClass};

@@ -62,6 +62,7 @@ mod memory;
 mod needs;
 mod operand;
 mod options;
+mod type_table;
 mod types;
 
 pub use annotations::Decorator;
@@ -72,7 +73,8 @@ pub use handles::{Function, Label, Type, Value};
 pub use intrinsics::{Intrinsic, Passing, Requirements, Storage};
 pub use operand::Operand;
 pub use options::Options;
-pub use types::{Image, Member, TypeKind};
+pub use type_table::TypeKind;
+pub use types::{Image, Member};
 
 use crate::spirv::{Id, StorageClass};
 use crate::target::Target;
@@ -88,7 +90,7 @@ pub struct Builder<'g> {
     buffers: Buffers,
     /// By id. The first stands for every id that this builder did not make.
     defs: Vec<Def>,
-    types: Vec<types::TypeInfo>,
+    types: Vec<type_table::TypeInfo>,
     interner: Interner,
     scalars: constants::Scalars,
     layouts: HashMap<layout::Key, layout::Placed>,
@@ -142,7 +144,7 @@ impl<'g> Builder<'g> {
             options,
             buffers: Buffers::default(),
             defs: starting_with(Def::MISSING, 512),
-            types: starting_with(types::TypeInfo::default(), 32),
+            types: starting_with(type_table::TypeInfo::default(), 32),
             interner: Interner::default(),
             scalars: constants::Scalars::default(),
             layouts: HashMap::new(),

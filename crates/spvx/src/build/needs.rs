@@ -4,7 +4,7 @@ use super::Builder;
 use super::buffer::Home;
 use super::encode::Trust;
 use super::error::Result;
-use super::types::Narrow;
+use super::type_table::Narrow;
 use crate::binary::{Section, push_string};
 use crate::grammar::{EnumerantInfo, Gate, Grammar, Import, InstructionInfo, OperandKind};
 use crate::spirv::{AddressingModel, BuiltIn, Capability, Id, MemoryModel, Op, Scope};

@@ -78,7 +78,7 @@ fn each_misuse_names_its_call() {
 
 #[test]
 fn random_calls_never_panic() {
-    for seed in 0..4000 {
+    for seed in 0..std::env::var("SPVX_ROUNDS").map_or(4000, |rounds| rounds.parse().unwrap()) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut b = Builder::new([Target::Vulkan1_3, Target::OpenCl2_2][seed as usize % 2]);
         let (void, one) = (b.void(), b.constant(1u32));

@@ -42,7 +42,8 @@ fn compare(name: &str, folder: &Path, peer: Peer) -> Result<usize> {
         let module = Module::from_bytes(&bytes)?;
         peer(path, &module, &Reflection::new(&module)?)
     };
-    let tallies: Vec<_> = files.par_iter().map(|path| one(path).with_context(|| path.display().to_string())).collect::<Result<_>>()?;
+    let tallies: Vec<_> =
+        files.par_iter().map(|path| one(path).with_context(|| path.display().to_string())).collect::<Result<_>>()?;
     let (mut modules, mut agreed, mut reasons, mut unexplained) = (0, 0, BTreeMap::new(), 0);
     for (path, tally) in files.iter().zip(tallies).filter_map(|(path, tally)| Some((path, tally?))) {
         (modules, agreed) = (modules + 1, agreed + tally.agreed);
@@ -51,7 +52,10 @@ fn compare(name: &str, folder: &Path, peer: Peer) -> Result<usize> {
         tally.unexplained.iter().for_each(|line| println!("{}: {line}", path.display()));
     }
     ensure!(modules != 0, "{name} has an answer for no module in {}", folder.display());
-    println!("{name} answers for {modules} of {} modules: {agreed} values agree, {unexplained} differ without a reason", files.len());
+    println!(
+        "{name} answers for {modules} of {} modules: {agreed} values agree, {unexplained} differ without a reason",
+        files.len()
+    );
     reasons.iter().for_each(|(reason, count)| println!("{count:>7}  {reason}"));
     Ok(unexplained)
 }
@@ -70,7 +74,14 @@ impl Tally {
     }
 
     /// Each excuse is whether a reason predicts the peer's value, and that reason.
-    fn same_unless<T: PartialEq + Debug>(&mut self, place: &str, what: &str, ours: T, theirs: T, excuses: &[(bool, &'static str)]) {
+    fn same_unless<T: PartialEq + Debug>(
+        &mut self,
+        place: &str,
+        what: &str,
+        ours: T,
+        theirs: T,
+        excuses: &[(bool, &'static str)],
+    ) {
         match excuses.iter().find(|(holds, _)| *holds) {
             _ if ours == theirs => self.agreed += 1,
             Some((_, reason)) => self.reasons.push(reason),

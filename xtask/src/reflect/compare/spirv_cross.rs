@@ -50,8 +50,16 @@ fn category(shader: &Reflection, binding: &Binding) -> &'static str {
     }
 }
 
-const CATEGORIES: [&str; 8] =
-    ["textures", "separate_samplers", "images", "ubos", "ssbos", "subpass_inputs", "acceleration_structures", "separate_images"];
+const CATEGORIES: [&str; 8] = [
+    "textures",
+    "separate_samplers",
+    "images",
+    "ubos",
+    "ssbos",
+    "subpass_inputs",
+    "acceleration_structures",
+    "separate_images",
+];
 
 /// The name in GLSL of a scalar, vector or matrix.
 fn glsl_name(kind: &TypeKind) -> Option<String> {
@@ -83,18 +91,26 @@ impl Comparison<'_> {
         let theirs = items(&self.peer["entryPoints"]);
         self.tally.same("the module", "entry points", self.shader.entry_points.len(), theirs.len());
         for entry in &self.shader.entry_points {
-            let modes = ["vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rahit", "rchit", "rmiss", "rint", "rcall"];
+            let modes = [
+                "vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rahit", "rchit", "rmiss",
+                "rint", "rcall",
+            ];
             let mode = modes.get(entry.stage().0.trailing_zeros() as usize).unwrap_or(&"???");
-            let found = theirs.iter().find(|it| it["name"] == *entry.name && (it["mode"] == *mode || it["mode"] == "???"));
+            let found =
+                theirs.iter().find(|it| it["name"] == *entry.name && (it["mode"] == *mode || it["mode"] == "???"));
             self.tally.same(&entry.name, "presence", true, found.is_some());
-            let Some((size, found)) = entry.workgroup_size.zip(found.filter(|it| it["workgroup_size"].is_array())) else { continue };
+            let Some((size, found)) = entry.workgroup_size.zip(found.filter(|it| it["workgroup_size"].is_array()))
+            else {
+                continue;
+            };
             let ours = json!(size.map(|extent| extent.spec_id.map(|id| id.0).or(extent.value)));
             self.tally.same(&entry.name, "workgroup size", &ours, &found["workgroup_size"]);
         }
     }
 
     fn variables(&mut self, key: &str, ours: &[Variable]) {
-        let is_user = |it: &&Variable| it.built_in.is_none() && it.members.iter().all(|member| member.built_in.is_none());
+        let is_user =
+            |it: &&Variable| it.built_in.is_none() && it.members.iter().all(|member| member.built_in.is_none());
         let (mut ours, theirs) = (ours.iter().filter(is_user).collect::<Vec<_>>(), items(&self.peer[key]));
         self.tally.same(key, "count", ours.len(), theirs.len());
         ours.sort_by_key(|variable| self.module.definition_offset(variable.id));
@@ -113,7 +129,8 @@ impl Comparison<'_> {
             shader.version < Version::V1_4 || known.any(|index| shader[index].id == binding.id)
         };
         for key in CATEGORIES {
-            let ours: Vec<_> = shader.bindings.iter().filter(|it| category(shader, it) == key).filter(is_listed).collect();
+            let ours: Vec<_> =
+                shader.bindings.iter().filter(|it| category(shader, it) == key).filter(is_listed).collect();
             let mut theirs: Vec<_> = items(&self.peer[key]).iter().filter(|it| it["binding"].is_u64()).collect();
             theirs.sort_by_key(|it| (it["set"].as_u64().unwrap_or(0), it["binding"].as_u64()));
             self.tally.same(key, "count", ours.len(), theirs.len());
@@ -121,7 +138,8 @@ impl Comparison<'_> {
         }
         let listed = entry.push_constants.as_ref().map(|used| &used.block);
         let listed = listed.or(entry.listed_push_block.map(|place| &shader.push_blocks[place as usize]));
-        let ours: Vec<_> = shader.push_blocks.iter().filter(|&it| shader.version < Version::V1_4 || Some(it) == listed).collect();
+        let ours: Vec<_> =
+            shader.push_blocks.iter().filter(|&it| shader.version < Version::V1_4 || Some(it) == listed).collect();
         let theirs = items(&self.peer["push_constants"]);
         self.tally.same("push constants", "count", ours.len(), theirs.len());
         ours.iter().zip(theirs).for_each(|(block, theirs)| self.ty("push constants", block.ty, None, theirs));
@@ -130,8 +148,18 @@ impl Comparison<'_> {
     fn binding(&mut self, binding: &Binding, theirs: &Value) {
         let place = &format!("{} {}", binding.id, binding.name);
         let number = |key| theirs[key].as_u64();
-        self.tally.same(place, "slot", (binding.set.into(), Some(binding.binding.into())), (number("set").unwrap_or(0), number("binding")));
-        self.tally.same(place, "attachment", binding.input_attachment_index.map(u64::from), number("input_attachment_index"));
+        self.tally.same(
+            place,
+            "slot",
+            (binding.set.into(), Some(binding.binding.into())),
+            (number("set").unwrap_or(0), number("binding")),
+        );
+        self.tally.same(
+            place,
+            "attachment",
+            binding.input_attachment_index.map(u64::from),
+            number("input_attachment_index"),
+        );
         if let Some(block) = binding.block {
             self.tally.same(place, "size", block.size, number("block_size"));
         } else {
@@ -190,11 +218,18 @@ impl Comparison<'_> {
             let place = &format!("constant {}", constant.id);
             let Some(theirs) = theirs.iter().find(|it| it["variable_id"] == constant.result.0) else { continue };
             self.tally.same(place, "id", Some(constant.id.0.into()), theirs["id"].as_u64());
-            self.tally.same(place, "type", glsl_name(&TypeKind::Scalar(constant.default.ty())).as_deref(), theirs["type"].as_str());
+            self.tally.same(
+                place,
+                "type",
+                glsl_name(&TypeKind::Scalar(constant.default.ty())).as_deref(),
+                theirs["type"].as_str(),
+            );
             let (value, default) = (constant.default, &theirs["default_value"]);
             match value.to_float() {
                 _ if default.is_null() => {}
-                Some(float) => self.tally.same(place, "default", Some(float as f32), default.as_f64().map(|it| it as f32)),
+                Some(float) => {
+                    self.tally.same(place, "default", Some(float as f32), default.as_f64().map(|it| it as f32))
+                }
                 None => self.tally.same(place, "default", value.to_string(), default.to_string()),
             }
         }

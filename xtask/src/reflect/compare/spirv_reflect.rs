@@ -49,10 +49,17 @@ impl Comparison<'_> {
         }
         let stage = format!("{:#010x}", entry.map_or(0, |entry| entry.stage().0));
         self.tally.same("the module", "stage", Some(&*stage), module.raw("shader_stage").get(..10));
-        self.tally.same("the module", "entry point", entry.map_or("", |entry| &entry.name), module.text("entry_point_name"));
-        let ours = shader.spec_constants.iter().map(|it| (Some(it.id.0.into()), Some(it.result.0.into()), it.name.as_str()));
+        self.tally.same(
+            "the module",
+            "entry point",
+            entry.map_or("", |entry| &entry.name),
+            module.text("entry_point_name"),
+        );
+        let ours =
+            shader.spec_constants.iter().map(|it| (Some(it.id.0.into()), Some(it.result.0.into()), it.name.as_str()));
         let theirs = module.all("constant_id").iter().zip(module.all("spirv_id")).zip(module.all("name"));
-        let theirs = theirs.map(|((id, result), name)| (yaml::number(id), yaml::number(result), name.trim_matches('"')));
+        let theirs =
+            theirs.map(|((id, result), name)| (yaml::number(id), yaml::number(result), name.trim_matches('"')));
         self.tally.same("the module", "specialization constants", sorted(ours), sorted(theirs));
     }
 
@@ -71,7 +78,8 @@ impl Comparison<'_> {
     fn binding(&mut self, binding: &Binding, record: &Record) -> Result<()> {
         let (shader, place) = (self.shader, &format!("{} {}", binding.id, binding.name));
         let uses = shader.entry_points.iter().flat_map(|entry| &entry.bindings);
-        let uses: Vec<&Usage> = uses.filter(|used| shader[used.binding].id == binding.id).map(|used| &used.usage).collect();
+        let uses: Vec<&Usage> =
+            uses.filter(|used| shader[used.binding].id == binding.id).map(|used| &used.usage).collect();
         let numbers = [
             ("set", Some(binding.set)),
             ("binding", Some(binding.binding)),
@@ -134,7 +142,13 @@ impl Comparison<'_> {
         self.tally.same(place, "name", member.name.as_str(), record.text("name"));
         self.tally.same(place, "offset", member.offset, record.number("offset"));
         let is_struct = !shader.members(member.ty).is_empty();
-        self.tally.same_unless(place, "size", member.size, size, &[(is_struct && is_rounded(member.size, size), ROUNDED_SIZE)]);
+        self.tally.same_unless(
+            place,
+            "size",
+            member.size,
+            size,
+            &[(is_struct && is_rounded(member.size, size), ROUNDED_SIZE)],
+        );
         let is_used = uses.iter().any(|usage| usage.member(path).is_some());
         self.tally.same(place, "use", is_used, !record.raw("flags").contains("UNUSED"));
         self.lengths(place, member.ty, record);
