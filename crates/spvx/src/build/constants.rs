@@ -52,16 +52,10 @@ impl Scalar for bool {
 #[derive(Default)]
 pub struct Scalars {
     hasher: DefaultHashBuilder,
-    /// The hash and the offset of each. Growing the table then reads nothing else.
-    numbers: HashTable<(u32, u32)>,
+    /// Where each is declared.
+    numbers: HashTable<u32>,
     /// The types of Rust's numbers, by kind and width, with their exact form.
     types: [Option<(Type, NumberType)>; 12],
-}
-
-/// Fills the high bits too, which the table also looks at.
-#[inline]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Builder<'_> {
@@ -207,19 +201,18 @@ impl Builder<'_> {
         let (narrow, count) = (info.narrow, 3 + usize::from(info.width > 32));
         let words = [ty.0.0, id.0, bits as u32, (bits >> 32) as u32, 0];
         let (Scalars { hasher, numbers, .. }, buffer) = (&mut self.scalars, &mut self.buffers[Home::DECLARATIONS]);
+        let key_at = |&offset: &u32| {
+            let words = buffer.instruction(offset as usize);
+            (words[1], u64::from(words[3]) | words.get(4).map_or(0, |&high| u64::from(high) << 32))
+        };
+        let (key, offset, rehash) = ((ty.0.0, bits), buffer.words.len(), |at: &u32| hasher.hash_one(key_at(at)));
         if numbers.len() == numbers.capacity() {
             // Eightfold, as moving the entries is most of what a new constant costs.
-            numbers.reserve(numbers.len() * 7 + 28, |entry| spread(entry.0));
+            numbers.reserve(numbers.len() * 7 + 28, rehash);
         }
-        let (hash, offset) = (hasher.hash_one((ty, bits)) as u32, buffer.words.len());
-        let is_same = |&(other, at): &(u32, u32)| {
-            other == hash
-                && buffer.words[at as usize + 1] == ty.0.0
-                && buffer.instruction(at as usize)[3..] == words[2..count]
-        };
-        match numbers.entry(spread(hash), is_same, |entry| spread(entry.0)) {
-            Entry::Occupied(known) => return Ok(Value(Id(buffer.words[known.get().1 as usize + 2]))),
-            Entry::Vacant(free) => _ = free.insert((hash, offset as u32)),
+        match numbers.entry(hasher.hash_one(key), |at| key_at(at) == key, rehash) {
+            Entry::Occupied(known) => return Ok(Value(Id(buffer.words[*known.get() as usize + 2]))),
+            Entry::Vacant(free) => _ = free.insert(offset as u32),
         }
         buffer.push_short(self.site, Op::Constant, words, count);
         self.needs.narrow_computed |= narrow;

@@ -77,6 +77,7 @@ fn each_misuse_names_its_call() {
 }
 
 #[test]
+#[allow(clippy::unit_arg)]
 fn random_calls_never_panic() {
     for seed in 0..std::env::var("SPVX_ROUNDS").map_or(4000, |rounds| rounds.parse().unwrap()) {
         let mut rng = fastrand::Rng::with_seed(seed);
