@@ -21,8 +21,7 @@ impl Builder<'_> {
             });
             let offset =
                 b.buffers[Home::Frames].push(b.site, Op::Variable, &[pointer.0.0, id.0, StorageClass::Function.0]);
-            b.add_to_frame(offset)?;
-            b.state_aliasing(id, ty).map(|()| Value(id))
+            b.add_to_frame(offset).map(|()| Value(id))
         })
     }
 
@@ -200,17 +199,7 @@ impl Builder<'_> {
             }
             None => self.emit_known(Op::Variable, pointer, operands![storage])?,
         };
-        self.state_aliasing(id, ty).map(|()| Value(id))
-    }
-
-    /// A variable that holds buffer device addresses must say whether they alias. That they may is always right.
-    #[inline]
-    fn state_aliasing(&mut self, variable: Id, mut ty: Type) -> Result {
-        while self.info_or_none(ty).op == Op::TypeArray {
-            ty = self.info_or_none(ty).element;
-        }
-        let is_address = self.info_or_none(ty).storage == StorageClass::PhysicalStorageBuffer;
-        if is_address { self.apply(variable, &Decoration::AliasedPointer.into()) } else { Ok(()) }
+        Ok(Value(id))
     }
 
     fn make_bound(&mut self, storage: StorageClass, ty: Type, decorations: &[(Decoration, u32)]) -> Result<Value> {
