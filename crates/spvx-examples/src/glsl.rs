@@ -13,10 +13,15 @@ pub fn compile_glsl(stage: &str, source: &str) -> Result<Module<'static>> {
         .arg(file.path())
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
         .spawn()
         .context("cannot run glslang")?;
     glslang.stdin.take().context("glslang has no input")?.write_all(source.as_bytes())?;
     let output = glslang.wait_with_output()?;
-    ensure!(output.status.success(), "glslang failed:\n{}", String::from_utf8_lossy(&output.stdout));
+    ensure!(
+        output.status.success(),
+        "glslang failed:\n{}",
+        String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
+    );
     Ok(Module::from_words(Module::from_bytes(&std::fs::read(file.path())?)?.into_words())?)
 }
