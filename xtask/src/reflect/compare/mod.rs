@@ -90,11 +90,15 @@ impl Tally {
     }
 }
 
-/// The lengths of the arrays around a type, from the outermost.
-fn lengths(shader: &Reflection, ty: TypeIndex) -> Vec<Length> {
+/// The length and stride of each array around a type, from the outermost.
+fn arrays(shader: &Reflection, ty: TypeIndex) -> impl Iterator<Item = (Length, Option<u64>)> {
     let array = |ty: TypeIndex| match shader[ty].kind {
-        TypeKind::Array { element, length, .. } => Some((element, length)),
+        TypeKind::Array { element, length, stride } => Some((element, (length, stride))),
         _ => None,
     };
-    std::iter::successors(array(ty), |&(element, _)| array(element)).map(|(_, length)| length).collect()
+    std::iter::successors(array(ty), move |&(element, _)| array(element)).map(|(_, array)| array)
+}
+
+fn lengths(shader: &Reflection, ty: TypeIndex) -> Vec<Length> {
+    arrays(shader, ty).map(|(length, _)| length).collect()
 }

@@ -6,10 +6,14 @@ use serde_json::{Value, json};
 use spvx::analysis::evaluate::{ScalarKind, ScalarType};
 use spvx::binary::Module;
 use spvx::reflect::{Binding, DescriptorType, EntryPoint, Length, Reflection, TypeIndex, TypeKind, Variable};
-use spvx::spirv::Version;
+use spvx::spirv::{ExecutionMode, Version};
 use std::collections::HashSet;
 use std::path::Path;
 use std::process::Command;
+
+const MADE_UP_NAME: &str = "it makes up a name from the id";
+const SIZE_BY_ID: &str = "it gives 0 for a LocalSizeId that is a plain constant";
+const UNLISTED: &str = "it shows an output that the entry point does not list";
 
 struct Comparison<'a> {
     module: &'a Module<'a>,
@@ -104,7 +108,12 @@ impl Comparison<'_> {
                 continue;
             };
             let ours = json!(size.map(|extent| extent.spec_id.map(|id| id.0).or(extent.value)));
-            self.tally.same(&entry.name, "workgroup size", &ours, &found["workgroup_size"]);
+            let is_by_id = entry.modes.iter().any(|mode| mode.mode == ExecutionMode::LocalSizeId);
+            let excuse = (
+                is_by_id && json!(size.map(|extent| extent.spec_id.map_or(0, |id| id.0))) == found["workgroup_size"],
+                SIZE_BY_ID,
+            );
+            self.tally.same_unless(&entry.name, "workgroup size", &ours, &found["workgroup_size"], &[excuse]);
         }
     }
 
@@ -112,7 +121,8 @@ impl Comparison<'_> {
         let is_user =
             |it: &&Variable| it.built_in.is_none() && it.members.iter().all(|member| member.built_in.is_none());
         let (mut ours, theirs) = (ours.iter().filter(is_user).collect::<Vec<_>>(), items(&self.peer[key]));
-        self.tally.same(key, "count", ours.len(), theirs.len());
+        let lists_nothing = self.module.entry_points().all(|entry| entry.interface().len() == 0);
+        self.tally.same_unless(key, "count", ours.len(), theirs.len(), &[(lists_nothing, UNLISTED)]);
         ours.sort_by_key(|variable| self.module.definition_offset(variable.id));
         for (variable, theirs) in ours.into_iter().zip(theirs) {
             let place = &format!("{} {}", variable.id, variable.name);
@@ -163,7 +173,9 @@ impl Comparison<'_> {
         if let Some(block) = binding.block {
             self.tally.same(place, "size", block.size, number("block_size"));
         } else {
-            self.tally.same(place, "name", binding.name.as_str(), theirs["name"].as_str().unwrap_or_default());
+            let name = theirs["name"].as_str().unwrap_or_default();
+            let excuse = (binding.name.is_empty() && name == format!("_{}", binding.id.0), MADE_UP_NAME);
+            self.tally.same_unless(place, "name", binding.name.as_str(), name, &[excuse]);
         }
         if binding.descriptor_type.is_storage() {
             let ours = (!binding.is_writable, !binding.is_readable);
