@@ -6,7 +6,7 @@ use crate::spirv::Id;
 use std::fmt;
 
 /// How deep arrays and structures may nest. A valid module has at most 255 levels of structures.
-pub const MAX_NESTING: usize = 512;
+pub const MAX_NESTING: usize = 256;
 
 /// The steps that reflection may take on any module. Each of its words adds [`STEPS_PER_WORD`].
 pub const BASE_STEPS: usize = 1 << 26;

@@ -147,7 +147,7 @@ fn floats_round_as_the_host_does() {
     for _ in 0..20_000 {
         let value = (random.f64() - 0.5) * 2f64.powi(random.i32(-160..127));
         let single = Setting::Float(value).to_scalar(float(None, 32)).unwrap();
-        assert_eq!(single.bits(), (value as f32).to_bits().into(), "{value:e}");
+        assert_eq!(single.bits(), u64::from((value as f32).to_bits()), "{value:e}");
         assert_eq!(single.to_float(), Some((value as f32).into()));
     }
     let narrow = [

@@ -47,16 +47,16 @@ fn misfit(shaders: &[Shader], link: [usize; 2]) -> Option<Finding> {
     Some(Finding { kind: FindingKind::StageMismatch, is_error: true, shaders: link, message })
 }
 
-/// The variables and members that have a location.
-fn located(variables: &[Variable]) -> impl Iterator<Item = ((u32, u32), &Variable)> {
+/// The variables and members that have a location, by location and component.
+fn located(variables: &[Variable]) -> BTreeMap<(u32, u32), &Variable> {
     let parts =
         variables.iter().flat_map(|it| if it.members.is_empty() { std::slice::from_ref(it) } else { &it.members });
-    parts.filter_map(|part| Some(((part.location?, part.component), part)))
+    parts.filter_map(|part| Some(((part.location?, part.component), part))).collect()
 }
 
 fn match_interface(shaders: &[Shader], link: [usize; 2], findings: &mut Vec<Finding>) {
     let [(producer, from), (consumer, to)] = link.map(|index| shaders[index]);
-    let outputs: BTreeMap<_, _> = located(&from.outputs).collect();
+    let outputs = located(&from.outputs);
     let mut comparison = Comparison::new([producer, consumer], false);
     for (slot @ (location, component), input) in located(&to.inputs) {
         let (kind, is_error, cause) = match outputs.get(&slot) {

@@ -222,7 +222,7 @@ impl Flow<'_> {
     fn chain(&mut self, chain: Instruction, set: Set) {
         let base = self.analysis.type_of(chain.id(3));
         let has_element = matches!(chain.op(), Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
-        if !self.carries(chain.id(1)) {
+        if !self.carries(base.id) {
             self.touch(set, Access::NONE);
         } else if is_local(base) {
             self.forward(chain.id(2), set);
