@@ -40,7 +40,7 @@ fn block(name: &str, declarations: &str, members: &[(&str, &str, u32)]) -> Refle
 #[test]
 #[ignore = "needs rustc and cc"]
 fn any_name_becomes_an_identifier() {
-    let names = "type|self|Self|_|__|struct|class|linux|NULL|INT32_MAX|uint32_t|a.b|a b|a_b|a_b2|9lives|größe|名||_pad4|ZERO|x;}*/\n#error|Same";
+    let names = "type|self|Self|_|__|struct|class|linux|NULL|INT32_MAX|uint32_t|a.b|a b|a_b|a_b_2|9lives|größe|名||_pad4|ZERO|x;}*/\n#error|Same";
     let members: Vec<_> = names.split('|').zip(0..).map(|(name, n)| (name, "%Inner", n * 12)).collect();
     let blocks = [
         "Same",
@@ -71,8 +71,10 @@ fn tight_layouts() {
     let scalar = block("Scalar", types, &[("late", "%double", 12), ("odd", "%Odd", 0), ("rest", "%Odds", 20)]);
     let rust = "const _: () = assert!(size_of::<Hlsl>() == 80 && size_of::<Scalar>() == 20 && size_of::<ScalarElement>() == 12);
         pub fn last(it: &Hlsl) -> (f32, f32, [f32; 3]) { (it.a.first[0].value, it.a.last, it.m.last) }";
+    let nothing = "%Empty = OpTypeStruct  OpDecorate %Two ArrayStride 4  %Two = OpTypeArray %Empty %u2  %All = OpTypeRuntimeArray %Empty";
+    let empty = block("Hollow", nothing, &[("one", "%Empty", 0), ("two", "%Two", 4), ("all", "%All", 12)]);
     compile(
-        &[hlsl, scalar],
+        &[hlsl, scalar, empty],
         rust,
         r#"static_assert(offsetof(Hlsl, m.last) == 64 && Scalar_RUNTIME_OFFSET == 20, "");"#,
     );
@@ -104,14 +106,18 @@ fn equal_blocks_are_written_once() {
 
 /// Each scalar at the end of an array, vector or matrix, as a C designator and its offset.
 fn leaves(shader: &Reflection, ty: TypeIndex, path: String, offset: u64, out: &mut String) {
-    'members: for member in shader.members(ty) {
+    for (index, member) in shader.members(ty).iter().enumerate() {
+        // Under scalar layout glslang may put a member in the padding of an array, whose last element is then named apart.
+        if shader
+            .members(ty)
+            .get(index + 1)
+            .is_some_and(|next| next.offset < Some(member.offset.unwrap() + member.size.unwrap()))
+        {
+            continue;
+        }
         let (mut path, mut offset, mut ty) =
             (format!("{path}{}", member.name), offset + member.offset.unwrap(), member.ty);
         while let TypeKind::Array { element, length: Length::Fixed(length), stride: Some(stride) } = shader[ty].kind {
-            // Under scalar layout glslang leaves the padding off an inner array's last element, which is then named apart.
-            if matches!(shader[element].kind, TypeKind::Array { .. }) && shader[element].size != Some(stride) {
-                continue 'members;
-            }
             let is_plain = matches!(shader[element].kind, TypeKind::Scalar(_) | TypeKind::Vector { .. });
             let inner = if is_plain && shader[element].size < Some(stride) { ".value" } else { "" };
             (path, offset, ty) = (format!("{path}[{}]{inner}", length - 1), offset + stride * (length - 1), element);

@@ -55,7 +55,7 @@ impl Scope {
         let mut name = wanted.to_owned();
         while self.0.contains_key(&name) {
             let number = self.0.entry_ref(wanted).or_insert(2);
-            name = format!("{wanted}{number}");
+            name = format!("{}_{number}", wanted.trim_end_matches('_'));
             *number += 1;
         }
         self.0.insert(name.clone(), 2);

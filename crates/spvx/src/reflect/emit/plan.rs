@@ -241,14 +241,8 @@ impl Planner<'_> {
         }
         let last = last(self, Room::AtMost(room.bytes() - head.size))?;
         let name = format!("{}Tight{length}", label(&last));
-        let fields = [plain("last", head.size, last), plain("first", 0, head)];
-        Ok(self.declare(
-            &name,
-            fields.into_iter().rev().filter(|field| field.ty.size != 0).collect(),
-            room,
-            Vec::new(),
-            None,
-        ))
+        let last = plain("last", head.size, last);
+        Ok(self.declare(&name, vec![plain("first", 0, head), last], room, Vec::new(), None))
     }
 
     fn structure(&mut self, ty: TypeIndex, mut room: Room) -> Result<Host, Fault> {
@@ -277,9 +271,7 @@ impl Planner<'_> {
                 room = Room::Exactly(offset);
             } else {
                 let host = self.host(member.ty, member.matrix, Room::AtMost(space))?;
-                fields.extend(
-                    (host.size != 0).then(|| Field { note: note(module, member), ..plain(name, offset, host) }),
-                );
+                fields.push(Field { note: note(module, member), ..plain(name, offset, host) });
             }
         }
         self.place = outer;
@@ -295,11 +287,14 @@ impl Planner<'_> {
     fn declare(
         &mut self,
         name: &str,
-        fields: Vec<Field>,
+        mut fields: Vec<Field>,
         room: Room,
         constants: Vec<(&'static str, u64)>,
         element: Option<Host>,
     ) -> Host {
+        // C has no empty types.
+        fields.retain(|field| field.ty.size != 0);
+        let element = element.filter(|element| element.size != 0);
         let end = fields.last().map_or(0, |last| last.offset + last.ty.size);
         let alignment = fields.iter().map(|field| field.ty.alignment).max().unwrap_or(1);
         let size = match room {
