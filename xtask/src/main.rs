@@ -9,6 +9,8 @@ mod jobs;
 mod reference;
 mod reflect;
 mod tools;
+mod mutate;
+mod vuids;
 mod transform;
 
 use clap::Parser;
@@ -17,8 +19,12 @@ use clap::Parser;
 enum Task {
     /// Generate the grammar tables from SPIRV-Headers
     Grammar(grammar::Args),
+    /// Generate the table of VUIDs from the Vulkan registry
+    Vuids(vuids::Args),
     /// Run spvx and the reference over folders, and list the differences
     Compare(compare::Args),
+    /// Compare the verdicts of spvx and the reference on single edits of valid modules
+    Mutate(mutate::Args),
     /// Time spvx beside its peers
     Bench(bench::Args),
     /// Check and time the builder, the edits and the linker
@@ -32,7 +38,9 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Grammar(args) => grammar::run(args),
+        Task::Vuids(args) => vuids::run(args),
         Task::Compare(args) => compare::run(args),
+        Task::Mutate(args) => mutate::run(args),
         Task::Bench(args) => bench::run(args),
         Task::Transform(args) => transform::run(args),
         Task::Reflect(args) => reflect::run(args),

@@ -4,7 +4,9 @@ mod assemble;
 mod cfg;
 mod disassemble;
 mod edit;
+mod explain;
 mod failure;
+mod validate;
 mod input;
 mod link;
 mod output;
@@ -18,6 +20,10 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(name = "spvx", version, propagate_version = true, args_override_self = true, after_help = AFTER_HELP)]
 enum Command {
+    /// Validate modules, and folders of them
+    Val(validate::Args),
+    /// Say what a rule or VUID demands, and how to mend a module that breaks it
+    Explain(explain::Args),
     /// Disassemble a module
     Dis(disassemble::Args),
     /// Assemble text into a module
@@ -37,6 +43,8 @@ const AFTER_HELP: &str = "A module may be a binary, a hex stream or assembly tex
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Val(args) => validate::run(args),
+        Command::Explain(args) => explain::run(args),
         Command::Dis(args) => disassemble::run(args),
         Command::As(args) => assemble::run(args),
         Command::Reflect(args) => reflect::run(args),

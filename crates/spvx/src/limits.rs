@@ -19,3 +19,9 @@ pub const MAX_FINDINGS: usize = 100;
 
 /// The most decorations that a module may apply, once its decoration groups are spread over their targets.
 pub const MAX_DECORATIONS: usize = 1 << 24;
+
+/// The validator refuses structures that nest deeper, whatever `--max-struct-depth` says.
+pub const MAX_STRUCT_DEPTH: u32 = 512;
+
+pub use crate::analysis::evaluate::MAX_COMPUTED_PARTS;
+pub use crate::reflect::{BASE_STEPS, MAX_NESTING, STEPS_PER_WORD};

@@ -5,6 +5,7 @@ use crate::reference::Library;
 use anyhow::Result;
 use rspirv::binary::Assemble;
 use spvx::binary::{Module, Value};
+use spvx::target::Target;
 use spvx::text::{self, AssembleOptions, DisassembleOptions};
 use spvx::validate;
 use std::hint::black_box;
@@ -37,7 +38,17 @@ pub fn run(bench: &Bench) -> Result<()> {
         |words| rspirv::dr::load_words(words).is_ok_and(|module| !black_box(module.assemble()).is_empty()),
         |&words| Module::from_words(words).is_ok_and(|module| !black_box(module.to_bytes()).is_empty()),
     )?;
-    Ok(())
+    // Kernels are not for Vulkan.
+    let shaders = validate::Options { scalar_block_layout: true, ..validate::Options::new(Target::Vulkan1_4) };
+    let vulkan = library.session(&shaders)?;
+    let is_for_vulkan = bench.modules.iter().any(|words| vulkan.validate(words).is_ok());
+    let (session, options) = if is_for_vulkan { (&vulkan, shaders) } else { (&universal, validate::Options::default()) };
+    bench.race(
+        "validate",
+        Some,
+        |words| session.validate(words).is_ok(),
+        |&words| Module::from_words(words).is_ok_and(|module| validate::validate(&module, &options).is_ok()),
+    )
 }
 
 /// A sum over every operand, so that none goes undecoded.

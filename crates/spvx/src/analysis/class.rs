@@ -203,11 +203,17 @@ impl Contents {
     /// Any other type without a bit pattern, such as a ray query or a pipe.
     pub const OPAQUE: Contents = Contents(1 << 11);
     pub const ACCELERATION_STRUCTURE: Contents = Contents(1 << 12);
+    /// An acceleration structure, or a buffer in a descriptor heap.
+    pub const DESCRIPTOR: Contents = Contents::ACCELERATION_STRUCTURE.or(Contents::HEAP_BUFFER);
+    pub const HEAP_BUFFER: Contents = Contents(1 << 21);
     pub const COOPERATIVE_MATRIX: Contents = Contents(1 << 13);
     pub const ID_VECTOR: Contents = Contents(1 << 14);
-    /// An `OpTypeVector` of more than four components.
+    /// A vector whose length a specialization constant decides.
+    pub const OPEN_VECTOR: Contents = Contents(1 << 19);
+    /// A vector of more than four components.
     pub const LONG_VECTOR: Contents = Contents(1 << 15);
     pub const MATRIX: Contents = Contents(1 << 16);
+    pub const TENSOR: Contents = Contents(1 << 20);
     pub const STRUCT: Contents = Contents(1 << 17);
     /// Anything but numbers, booleans, pointers and composites of those.
     pub const NO_NULL: Contents = Contents(1 << 18);

@@ -18,6 +18,7 @@
 mod calls;
 mod class;
 mod decorations;
+mod dominators;
 pub mod evaluate;
 mod layout;
 mod types;
@@ -25,10 +26,11 @@ mod types;
 pub use calls::{Call, CallGraph, FunctionIndex};
 pub use class::{Class, Contents};
 pub use decorations::{Applied, Decorations};
+pub use dominators::{BlockIndex, Dominators, Graph};
 pub use layout::{Footprint, Layout, LayoutRule, MatrixLayout, MemberLayout, OpaqueLayouts};
 pub use types::Type;
 
-use crate::binary::{IdMap, Module, Section};
+use crate::binary::{IdMap, Instruction, Module, Section};
 use crate::grammar::tables::Declares;
 use crate::spirv::{Id, Op};
 
@@ -46,6 +48,12 @@ pub struct Analysis<'m> {
 impl<'m> Analysis<'m> {
     /// Reads the global instructions once.
     pub fn new(module: &'m Module<'m>) -> Self {
+        Analysis::observing(module, |_| {})
+    }
+
+    /// As [`Analysis::new`], and shows `other` each global instruction that is neither a type nor a decoration.
+    #[inline]
+    pub fn observing(module: &'m Module<'m>, mut other: impl FnMut(Instruction<'m>)) -> Self {
         let mut types = Vec::with_capacity((module.code_start() / 12).min(4096));
         types.push(Type::NONE);
         let mut analysis =
@@ -56,6 +64,8 @@ impl<'m> Analysis<'m> {
                 analysis.declare_type(instruction);
             } else if Section::is_annotation(op) {
                 analysis.decorations.add(instruction);
+            } else {
+                other(instruction);
             }
         }
         analysis.decorations.finish(module);

@@ -28,6 +28,11 @@ impl<'a> Instruction<'a> {
         Some(Instruction { words, offset: offset as u32, result_word: grammar.result_word(Op(first as u16)) })
     }
 
+    /// Other words, standing in this instruction's place and with its result.
+    pub(crate) fn with_words(self, words: &[u32]) -> Instruction<'_> {
+        Instruction { words, offset: self.offset, result_word: self.result_word }
+    }
+
     /// The opcode.
     #[inline]
     pub fn op(self) -> Op {

@@ -1,5 +1,6 @@
 //! What a module is validated against.
 
+use super::Rule;
 use crate::analysis::OpaqueLayouts;
 use crate::target::Target;
 
@@ -34,6 +35,8 @@ pub struct Options {
     pub before_hlsl_legalization: bool,
     /// The sizes and alignments of descriptors in a heap.
     pub descriptors: OpaqueLayouts,
+    /// Rules that a module may break. One that [cannot be allowed](Rule::can_be_allowed) still holds.
+    pub allowed: Vec<Rule>,
 }
 
 impl Options {

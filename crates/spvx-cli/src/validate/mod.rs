@@ -1,0 +1,119 @@
+//! `spvx val`: finds the files, validates them in parallel, and prints the results in order.
+
+mod flags;
+mod show;
+
+use crate::failure::{Failure, Outcome, Status};
+use crate::input::{self, GrammarArgs, LoadError};
+use crate::render;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use show::Verdict;
+use spvx::grammar::Grammar;
+use spvx::validate::{Options, validate};
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Modules, and folders to search for `*.spv`
+    #[arg(default_value = "-")]
+    paths: Vec<PathBuf>,
+    /// Print one line of JSON for each module, to standard output
+    #[arg(long)]
+    json: bool,
+    /// How many modules to validate at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    grammar: GrammarArgs,
+    #[command(flatten)]
+    flags: flags::Flags,
+}
+
+/// Results are printed after each this many files.
+const BATCH: usize = 2048;
+
+/// A file to validate, or a place that could not be searched.
+type Item = (PathBuf, Option<io::Error>);
+
+pub fn run(args: Args) -> Outcome {
+    let (grammar, options) = (args.grammar.load()?, args.flags.into_options());
+    let items: Vec<Item> = args.paths.iter().flat_map(|path| find(path)).collect();
+    let threads = if items.len() == 1 { 1 } else { args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from) };
+    let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads.min(items.len())).build());
+    let pool = pool.transpose().map_err(|error| Failure::usage(format!("cannot start {threads} threads: {error}")))?;
+    let progress = (items.len() > 1 && io::stderr().is_terminal()).then(|| progress_bar(items.len()));
+
+    let judge = |(path, error): &Item| {
+        let result = judge_file(path, error.as_ref(), grammar, &options, args.json);
+        progress.iter().for_each(|bar| bar.inc(1));
+        result
+    };
+    let mut counts = [0; 3];
+    for batch in items.chunks(BATCH) {
+        let results: Vec<_> = match &pool {
+            Some(pool) => pool.install(|| batch.par_iter().map(judge).collect()),
+            None => batch.iter().map(judge).collect(),
+        };
+        results.iter().for_each(|(status, _)| counts[*status as usize] += 1);
+        let text: String = results.into_iter().map(|(_, text)| text).collect();
+        let print = || if args.json { io::stdout().write_all(text.as_bytes()) } else { anstream::stderr().write_all(text.as_bytes()) };
+        match progress.as_ref().map_or_else(print, |bar| bar.suspend(print)) {
+            // The reader has gone, but the status still tells what was found so far.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
+            printed => printed.map_err(|error| Failure::io("write", Path::new("-"), error))?,
+        }
+    }
+    progress.iter().for_each(ProgressBar::finish_and_clear);
+
+    let [valid, invalid, unreadable] = counts;
+    let status = [(unreadable, Status::BadCallOrIo), (invalid, Status::BadInput)].into_iter().find(|&(count, _)| count > 0);
+    let unread = if unreadable > 0 { format!(", {unreadable} not read") } else { String::new() };
+    let has_summary = items.len() > 1 && !args.json && (status.is_some() || progress.is_some());
+    let text = if has_summary { format!("{valid} valid, {invalid} invalid{unread}\n") } else { String::new() };
+    Err(Failure { status: status.map_or(Status::Success, |(_, status)| status), text })
+}
+
+/// The path itself, or for a folder its modules in a stable order.
+fn find(path: &Path) -> Vec<Item> {
+    if !path.is_dir() {
+        return vec![(path.to_owned(), None)];
+    }
+    // Siblings differ only in their names, so their paths can be compared as bytes, which is faster.
+    let entries = WalkDir::new(path).follow_links(true).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
+    let is_module = |entry: &walkdir::DirEntry| !entry.file_type().is_dir() && entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("spv"));
+    let mut items: Vec<Item> = (entries.into_iter())
+        .filter_map(|entry| match entry {
+            Ok(entry) => is_module(&entry).then(|| (entry.into_path(), None)),
+            Err(error) => Some((error.path().unwrap_or(path).to_owned(), Some(error.into()))),
+        })
+        .collect();
+    if items.is_empty() {
+        items.push((path.to_owned(), Some(io::Error::other("the folder holds no *.spv file"))));
+    }
+    items
+}
+
+fn judge_file(path: &Path, error: Option<&io::Error>, grammar: &Grammar, options: &Options, json: bool) -> (Status, String) {
+    let show = |verdict: Verdict| (verdict.status(), if json { verdict.json(path) } else { verdict.text(path) });
+    let bytes = match error.map_or_else(|| input::read_bytes(path).map_err(|error| error.to_string()), |error| Err(error.to_string())) {
+        Ok(bytes) => bytes,
+        Err(cause) => return show(Verdict::Unreadable(format!("cannot read {}: {cause}", render::path(path)))),
+    };
+    match input::load(&bytes, Some(options.target), grammar) {
+        Ok(loaded) => match validate(&loaded.module, options) {
+            Ok(()) => show(Verdict::Valid),
+            Err(report) => show(Verdict::Invalid(report, Some(&loaded))),
+        },
+        Err(LoadError::Binary(error)) => show(Verdict::Invalid(error.into(), None)),
+        Err(LoadError::Text(error)) => show(Verdict::BadSyntax(error)),
+    }
+}
+
+fn progress_bar(count: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} modules").unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(count as u64).with_style(style)
+}
