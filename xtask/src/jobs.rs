@@ -83,6 +83,8 @@ pub fn run(job: &Job, input: &[u8]) -> Answer {
             Ok((words, order)) => Ok(order.encode(&words)),
             Err(error) => Err(error.errors[0].to_string()),
         },
-        Job::Validate(options) => validate::validate(&module()?, options).map(|()| Vec::new()).map_err(|report| report.to_string()),
+        Job::Validate(options) => {
+            validate::validate(&module()?, options).map(|()| Vec::new()).map_err(|report| report.to_string())
+        }
     }
 }

@@ -6,12 +6,12 @@ mod corpus;
 mod generated;
 mod grammar;
 mod jobs;
+mod mutate;
 mod reference;
 mod reflect;
 mod tools;
-mod mutate;
-mod vuids;
 mod transform;
+mod vuids;
 
 use clap::Parser;
 

@@ -49,14 +49,17 @@ pub fn run(args: Args) -> Result<()> {
     // Half of the modules go to the first job that takes them, which is Vulkan's, and half to any.
     let pick = |(index, words): (usize, &'_ Vec<u32>)| -> Result<Option<(usize, usize)>> {
         let skipped = if index % 2 == 0 { 0 } else { index / 2 % validations.len() };
-        for &job in validations.iter().cycle().skip(skipped).take(validations.len()).filter(|_| words.len() <= LARGEST_WORDS) {
+        for &job in
+            validations.iter().cycle().skip(skipped).take(validations.len()).filter(|_| words.len() <= LARGEST_WORDS)
+        {
             if matches!(worker::ask(job, bytemuck::cast_slice(words))?, Some(Ok(_))) {
                 return Ok(Some((index, job)));
             }
         }
         Ok(None)
     };
-    let sources: Vec<_> = modules.par_iter().enumerate().filter_map(|module| pick(module).transpose()).collect::<Result<_>>()?;
+    let sources: Vec<_> =
+        modules.par_iter().enumerate().filter_map(|module| pick(module).transpose()).collect::<Result<_>>()?;
     ensure!(!sources.is_empty(), "the reference accepts none of these modules");
 
     let make = |number: u64| -> Result<Option<Mutant>> {
@@ -66,12 +69,19 @@ pub fn run(args: Args) -> Result<()> {
         Ok(worker::ask(job, &bytes)?.map(|answer| Mutant { number, job, bytes, complaint: answer.err() }))
     };
     let mut tally = Tally::default();
-    let mut thinning = Thinning { seen: HashMap::new(), quota: (args.count / 200).max(5), random: Rng::with_seed(args.seed) };
+    let mut thinning =
+        Thinning { seen: HashMap::new(), quota: (args.count / 200).max(5), random: Rng::with_seed(args.seed) };
     for batch in (0..).take_while(|batch| batch * BATCH < 100 * args.count as u64) {
         let made = (batch * BATCH..(batch + 1) * BATCH).into_par_iter().filter_map(|number| make(number).transpose());
-        let kept = made.collect::<Result<Vec<_>>>()?.into_iter().filter(|mutant| thinning.keeps(mutant)).take(args.count - tally.compared);
+        let kept = made
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .filter(|mutant| thinning.keeps(mutant))
+            .take(args.count - tally.compared);
         for mutant in kept.collect::<Vec<_>>() {
-            if tally.compare(&mutant, &jobs[mutant.job]) && let Some(folder) = &args.save {
+            if tally.compare(&mutant, &jobs[mutant.job])
+                && let Some(folder) = &args.save
+            {
                 std::fs::create_dir_all(folder)?;
                 std::fs::write(folder.join(format!("{}.spv", mutant.number)), &mutant.bytes)?;
             }
@@ -97,15 +107,23 @@ fn mutate(module: &Module, random: &mut Rng) -> Option<Vec<u8>> {
     match random.u32(..10) {
         0 => editor.remove(target),
         1 => {
-            let near = (all.iter().position(|other| other.offset() == target.offset())? + random.usize(..12)).saturating_sub(6);
+            let near = (all.iter().position(|other| other.offset() == target.offset())? + random.usize(..12))
+                .saturating_sub(6);
             editor.remove(target);
             editor.insert_before(*all.get(if random.bool() { near } else { random.usize(..all.len()) })?, &edited);
         }
         2 | 3 => {
             let info = module.grammar().instruction(op)?;
-            let is_alike = |other: &spvx::grammar::InstructionInfo| other.operands().map(|o| o.class()).eq(info.operands().map(|o| o.class()));
-            let is_enabled = |other: &spvx::grammar::InstructionInfo| other.op().0 < 1000 || other.gate().capabilities().any(|needed| module.capabilities().any(|has| has == needed));
-            edited.op = random.choice(module.grammar().instructions().filter(is_alike).filter(is_enabled).collect::<Vec<_>>())?.op();
+            let is_alike = |other: &spvx::grammar::InstructionInfo| {
+                other.operands().map(|o| o.class()).eq(info.operands().map(|o| o.class()))
+            };
+            let is_enabled = |other: &spvx::grammar::InstructionInfo| {
+                other.op().0 < 1000
+                    || other.gate().capabilities().any(|needed| module.capabilities().any(|has| has == needed))
+            };
+            edited.op = random
+                .choice(module.grammar().instructions().filter(is_alike).filter(is_enabled).collect::<Vec<_>>())?
+                .op();
             editor.replace(target, &edited);
         }
         _ => {
@@ -118,18 +136,26 @@ fn mutate(module: &Module, random: &mut Rng) -> Option<Vec<u8>> {
 }
 
 fn mutate_operand(module: &Module, all: &[Instruction], target: Instruction, random: &mut Rng) -> Option<(usize, u32)> {
-    let operands = module.operands(target).flatten().filter(|operand| !matches!(operand.value, Value::Result(_) | Value::String(_)));
+    let operands = module
+        .operands(target)
+        .flatten()
+        .filter(|operand| !matches!(operand.value, Value::Result(_) | Value::String(_)));
     let operand = random.choice(operands.collect::<Vec<_>>())?;
     let (old, grammar) = (target.word(operand.word), module.grammar());
     let value = match operand.value {
         Value::Id(id) => {
             // Mostly an id of the same sort, so that the edit gets past the first checks.
             let (strictness, definition) = (random.u32(..4), module.def(id));
-            let sort = |instruction: Instruction| (instruction.result_type().is_some(), instruction.op() == spvx::spirv::Op::Label);
+            let sort = |instruction: Instruction| {
+                (instruction.result_type().is_some(), instruction.op() == spvx::spirv::Op::Label)
+            };
             let is_near = |other: &&Instruction| match strictness {
                 0 => true,
                 1 => other.op() == definition.op(),
-                _ => sort(**other) == sort(definition) && (other.offset() < target.offset() || definition.offset() > target.offset()),
+                _ => {
+                    sort(**other) == sort(definition)
+                        && (other.offset() < target.offset() || definition.offset() > target.offset())
+                }
             };
             random.choice(all.iter().filter(is_near).filter_map(|other| other.result_id()).collect::<Vec<_>>())?.0
         }
@@ -137,11 +163,26 @@ fn mutate_operand(module: &Module, all: &[Instruction], target: Instruction, ran
             let values: Vec<u32> = grammar.enumerants(operand.info.kind()).map(|info| info.value()).collect();
             let common = values.iter().filter(|&&value| value < 100).count().max(1);
             let among = if random.u32(..4) == 0 { values.len() } else { common };
- let value = values[random.usize(..among)];
+            let value = values[random.usize(..among)];
             if matches!(operand.value, Value::Mask(_)) { old ^ value } else { value }
         }
         Value::ExtInst(..) | Value::Opcode(_) => (old + random.u32(..60)).saturating_sub(30),
-        _ => random.choice([0, 1, 2, 3, 4, 8, 16, 32, 64, old.wrapping_add(1), old.wrapping_sub(1), old.wrapping_add(4), old.wrapping_mul(2), u32::MAX])?,
+        _ => random.choice([
+            0,
+            1,
+            2,
+            3,
+            4,
+            8,
+            16,
+            32,
+            64,
+            old.wrapping_add(1),
+            old.wrapping_sub(1),
+            old.wrapping_add(4),
+            old.wrapping_mul(2),
+            u32::MAX,
+        ])?,
     };
     Some((operand.word, value))
 }
@@ -194,7 +235,10 @@ impl Tally {
             (None, Err(report)) => ("only spvx", report.findings[0].to_string()),
         };
         let example = format!("{}, `{line}`: {}", mutant.number, message.lines().take(2).collect::<String>());
-        self.differences.entry(format!("{side} {}", gist(&message))).or_insert((0, format!("{side} refuses mutant {example}"))).0 += 1;
+        self.differences
+            .entry(format!("{side} {}", gist(&message)))
+            .or_insert((0, format!("{side} refuses mutant {example}")))
+            .0 += 1;
         true
     }
 
@@ -206,6 +250,9 @@ impl Tally {
         self.differences.values().for_each(|(count, example)| println!("{count} like this: {example}"));
         println!("{} mutants, {} refused by both, with {complaints} kinds of complaint", self.compared, self.invalid);
         println!("the same verdict: {:.3}%", self.agreement());
-        println!("exactly one finding: {:.1}% of those refused", 100.0 * self.single_findings as f64 / self.invalid as f64);
+        println!(
+            "exactly one finding: {:.1}% of those refused",
+            100.0 * self.single_findings as f64 / self.invalid as f64
+        );
     }
 }

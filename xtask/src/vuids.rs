@@ -62,12 +62,22 @@ pub fn run(args: Args) -> Result<()> {
     }
     out += "];\n\npub const TEXT: &str = concat!(\n";
     rows.values().try_for_each(|line| writeln!(out, "{line:?},"))?;
-    generated::store(&tools::workspace().join("crates/spvx/src/validate/generated/vuids.rs"), &(out + ");\n"), args.check)
+    generated::store(
+        &tools::workspace().join("crates/spvx/src/validate/generated/vuids.rs"),
+        &(out + ");\n"),
+        args.check,
+    )
 }
 
 /// The words of an HTML fragment, on one line.
 fn plain(html: &str) -> String {
     let text: String = html.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect();
-    let entities = [("&#8220;", "\""), ("&#8221;", "\""), ("&#8217;", "'"), ("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&")];
-    entities.iter().fold(text, |text, (entity, plain)| text.replace(entity, plain)).split_whitespace().collect::<Vec<_>>().join(" ")
+    let entities =
+        [("&#8220;", "\""), ("&#8221;", "\""), ("&#8217;", "'"), ("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&")];
+    entities
+        .iter()
+        .fold(text, |text, (entity, plain)| text.replace(entity, plain))
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }

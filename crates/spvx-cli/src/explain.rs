@@ -32,12 +32,14 @@ pub fn parse_rule(name: &str) -> Result<Rule, String> {
 }
 
 fn explain_rule(rule: Rule) -> String {
-    let fixed = if rule.can_be_allowed() { "" } else { "\nOther checks rely on this rule, so `--allow` does not take it.\n" };
+    let fixed =
+        if rule.can_be_allowed() { "" } else { "\nOther checks rely on this rule, so `--allow` does not take it.\n" };
     format!("{rule}\n\n{}\n\nTo mend it: {}\n{fixed}", rule.demand(), rule.remedy())
 }
 
 fn explain_vuid(vuid: Vuid) -> String {
     let demand = vuid.demand().map(|demand| format!("{demand}\n\n")).unwrap_or_default();
-    let rules: Vec<String> = vuid.rules().map(|rule| format!("It is checked by the rule {}", explain_rule(rule))).collect();
+    let rules: Vec<String> =
+        vuid.rules().map(|rule| format!("It is checked by the rule {}", explain_rule(rule))).collect();
     format!("{vuid}\n\n{demand}{}", rules.join("\n"))
 }

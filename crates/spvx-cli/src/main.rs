@@ -6,12 +6,12 @@ mod disassemble;
 mod edit;
 mod explain;
 mod failure;
-mod validate;
 mod input;
 mod link;
 mod output;
 mod reflect;
 mod render;
+mod validate;
 
 use clap::Parser;
 use std::process::ExitCode;

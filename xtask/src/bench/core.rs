@@ -42,7 +42,8 @@ pub fn run(bench: &Bench) -> Result<()> {
     let shaders = validate::Options { scalar_block_layout: true, ..validate::Options::new(Target::Vulkan1_4) };
     let vulkan = library.session(&shaders)?;
     let is_for_vulkan = bench.modules.iter().any(|words| vulkan.validate(words).is_ok());
-    let (session, options) = if is_for_vulkan { (&vulkan, shaders) } else { (&universal, validate::Options::default()) };
+    let (session, options) =
+        if is_for_vulkan { (&vulkan, shaders) } else { (&universal, validate::Options::default()) };
     bench.race(
         "validate",
         Some,

@@ -127,11 +127,16 @@ impl Flags {
 
 fn allowable_rule(name: &str) -> Result<Rule, String> {
     let rule = crate::explain::parse_rule(name)?;
-    if rule.can_be_allowed() { Ok(rule) } else { Err("other checks rely on this rule, and could not run past a breach".to_owned()) }
+    if rule.can_be_allowed() {
+        Ok(rule)
+    } else {
+        Err("other checks rely on this rule, and could not run past a breach".to_owned())
+    }
 }
 
 fn footprint(text: &str) -> Result<Footprint, &'static str> {
-    let parts = text.split_once(':').and_then(|(size, alignment)| Some((size.parse().ok()?, alignment.parse::<u32>().ok()?)));
+    let parts =
+        text.split_once(':').and_then(|(size, alignment)| Some((size.parse().ok()?, alignment.parse::<u32>().ok()?)));
     match parts {
         Some((size, alignment)) if size > 0 && alignment.is_power_of_two() => Ok(Footprint { size, alignment }),
         _ => Err("expected a size above 0 and an alignment that is a power of two, such as 16:8"),

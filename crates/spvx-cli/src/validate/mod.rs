@@ -42,7 +42,11 @@ type Item = (PathBuf, Option<io::Error>);
 pub fn run(args: Args) -> Outcome {
     let (grammar, options) = (args.grammar.load()?, args.flags.into_options());
     let items: Vec<Item> = args.paths.iter().flat_map(|path| find(path)).collect();
-    let threads = if items.len() == 1 { 1 } else { args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from) };
+    let threads = if items.len() == 1 {
+        1
+    } else {
+        args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from)
+    };
     let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads.min(items.len())).build());
     let pool = pool.transpose().map_err(|error| Failure::usage(format!("cannot start {threads} threads: {error}")))?;
     let progress = (items.len() > 1 && io::stderr().is_terminal()).then(|| progress_bar(items.len()));
@@ -60,7 +64,13 @@ pub fn run(args: Args) -> Outcome {
         };
         results.iter().for_each(|(status, _)| counts[*status as usize] += 1);
         let text: String = results.into_iter().map(|(_, text)| text).collect();
-        let print = || if args.json { io::stdout().write_all(text.as_bytes()) } else { anstream::stderr().write_all(text.as_bytes()) };
+        let print = || {
+            if args.json {
+                io::stdout().write_all(text.as_bytes())
+            } else {
+                anstream::stderr().write_all(text.as_bytes())
+            }
+        };
         match progress.as_ref().map_or_else(print, |bar| bar.suspend(print)) {
             // The reader has gone, but the status still tells what was found so far.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
@@ -70,7 +80,8 @@ pub fn run(args: Args) -> Outcome {
     progress.iter().for_each(ProgressBar::finish_and_clear);
 
     let [valid, invalid, unreadable] = counts;
-    let status = [(unreadable, Status::BadCallOrIo), (invalid, Status::BadInput)].into_iter().find(|&(count, _)| count > 0);
+    let status =
+        [(unreadable, Status::BadCallOrIo), (invalid, Status::BadInput)].into_iter().find(|&(count, _)| count > 0);
     let unread = if unreadable > 0 { format!(", {unreadable} not read") } else { String::new() };
     let has_summary = items.len() > 1 && !args.json && (status.is_some() || progress.is_some());
     let text = if has_summary { format!("{valid} valid, {invalid} invalid{unread}\n") } else { String::new() };
@@ -84,7 +95,9 @@ fn find(path: &Path) -> Vec<Item> {
     }
     // Siblings differ only in their names, so their paths can be compared as bytes, which is faster.
     let entries = WalkDir::new(path).follow_links(true).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
-    let is_module = |entry: &walkdir::DirEntry| !entry.file_type().is_dir() && entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("spv"));
+    let is_module = |entry: &walkdir::DirEntry| {
+        !entry.file_type().is_dir() && entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("spv"))
+    };
     let mut items: Vec<Item> = (entries.into_iter())
         .filter_map(|entry| match entry {
             Ok(entry) => is_module(&entry).then(|| (entry.into_path(), None)),
@@ -97,9 +110,17 @@ fn find(path: &Path) -> Vec<Item> {
     items
 }
 
-fn judge_file(path: &Path, error: Option<&io::Error>, grammar: &Grammar, options: &Options, json: bool) -> (Status, String) {
+fn judge_file(
+    path: &Path,
+    error: Option<&io::Error>,
+    grammar: &Grammar,
+    options: &Options,
+    json: bool,
+) -> (Status, String) {
     let show = |verdict: Verdict| (verdict.status(), if json { verdict.json(path) } else { verdict.text(path) });
-    let bytes = match error.map_or_else(|| input::read_bytes(path).map_err(|error| error.to_string()), |error| Err(error.to_string())) {
+    let bytes = match error
+        .map_or_else(|| input::read_bytes(path).map_err(|error| error.to_string()), |error| Err(error.to_string()))
+    {
         Ok(bytes) => bytes,
         Err(cause) => return show(Verdict::Unreadable(format!("cannot read {}: {cause}", render::path(path)))),
     };
@@ -114,6 +135,7 @@ fn judge_file(path: &Path, error: Option<&io::Error>, grammar: &Grammar, options
 }
 
 fn progress_bar(count: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} modules").unwrap_or_else(|_| ProgressStyle::default_bar());
+    let style =
+        ProgressStyle::with_template("{wide_bar} {pos}/{len} modules").unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(count as u64).with_style(style)
 }

@@ -76,7 +76,9 @@ impl Verdict<'_> {
             Verdict::Valid => String::new(),
             Verdict::Invalid(report, loaded) => {
                 let findings = report.findings.iter().map(|finding| show_finding(path, finding, *loaded));
-                let stop = report.is_truncated.then(|| render::error(&format!("{}: stopped after {MAX_FINDINGS} findings", render::path(path))));
+                let stop = report
+                    .is_truncated
+                    .then(|| render::error(&format!("{}: stopped after {MAX_FINDINGS} findings", render::path(path))));
                 findings.chain(stop).collect()
             }
             Verdict::BadSyntax(error) => render::syntax_errors(path, error),
@@ -87,13 +89,19 @@ impl Verdict<'_> {
     pub fn json(&self, path: &Path) -> String {
         let diagnostics = match self {
             Verdict::Valid => Vec::new(),
-            Verdict::Invalid(report, loaded) => report.findings.iter().map(|finding| diagnostic(finding, *loaded)).collect(),
+            Verdict::Invalid(report, loaded) => {
+                report.findings.iter().map(|finding| diagnostic(finding, *loaded)).collect()
+            }
             Verdict::BadSyntax(error) => (error.errors.iter())
                 .map(|error| Diagnostic {
                     rule: "syntax",
                     message: &error.message,
                     help: error.suggestion.as_ref().map(|name| format!("did you mean `{name}`?").into()),
-                    place: Where { line: Some(error.excerpt.line), column: Some(error.excerpt.column), ..Where::default() },
+                    place: Where {
+                        line: Some(error.excerpt.line),
+                        column: Some(error.excerpt.column),
+                        ..Where::default()
+                    },
                     ..Diagnostic::default()
                 })
                 .collect(),
@@ -127,7 +135,11 @@ fn diagnostic<'a>(finding: &'a Finding, loaded: Option<&Loaded>) -> Diagnostic<'
         message: &finding.message,
         help: finding.help.as_deref().map(Cow::from),
         place: finding.place.as_ref().map(locate).unwrap_or_default(),
-        related: finding.related.iter().map(|related| Related { note: &related.note, place: locate(&related.place) }).collect(),
+        related: finding
+            .related
+            .iter()
+            .map(|related| Related { note: &related.note, place: locate(&related.place) })
+            .collect(),
     }
 }
 
@@ -143,12 +155,22 @@ fn show_finding(path: &Path, finding: &Finding, loaded: Option<&Loaded>) -> Stri
         None => group.element(Origin::path(render::path(path))),
     };
     for (excerpt, note) in &related {
-        group = group.element(render::snippet(render::path(path), excerpt, AnnotationKind::Context, Some(note.to_string())));
+        group = group.element(render::snippet(
+            render::path(path),
+            excerpt,
+            AnnotationKind::Context,
+            Some(note.to_string()),
+        ));
     }
     let places = finding.place.iter().chain(finding.related.iter().map(|related| &related.place));
     if let Some(source) = places.filter_map(|place| place.source.as_ref()).next() {
         group = match &source.excerpt {
-            Some(excerpt) => group.element(render::snippet(source.file.clone(), excerpt, AnnotationKind::Context, Some("compiled from here".into()))),
+            Some(excerpt) => group.element(render::snippet(
+                source.file.clone(),
+                excerpt,
+                AnnotationKind::Context,
+                Some("compiled from here".into()),
+            )),
             None => group.element(Level::NOTE.message(format!("compiled from {}:{}", source.file, source.line))),
         };
     }

@@ -90,6 +90,7 @@ fn a_grammar_teaches_each_command_a_new_set() {
     expect(&folder, "as a", 1, &[]);
     expect(&folder, "as a --grammar extinst.acme.tricks.grammar.json", 0, &[]);
     expect(&folder, "dis out.spv --grammar Acme.Tricks=g.json", 0, &["Twirl"]);
+    expect(&folder, "val out.spv --grammar Acme.Tricks=g.json", 1, &["Int64"]);
     expect(&folder, "edit out.spv --prune -o b", 1, &["--grammar"]);
     expect(&folder, "edit out.spv --prune -o b --grammar Acme.Tricks=g.json", 0, &[]);
     expect(&folder, "dis out.spv --grammar bad.json", 1, &["bad.json: not a usable grammar"]);

@@ -138,7 +138,15 @@ impl Dominators {
                 let number = self.nodes.len() as u32;
                 self.numbers[block as usize] = number;
                 // A size of zero marks a block that is still being searched.
-                self.nodes.push(Node { block, dominator: parent, semi: number, ancestor: parent, label: number, enter: 0, size: 0 });
+                self.nodes.push(Node {
+                    block,
+                    dominator: parent,
+                    semi: number,
+                    ancestor: parent,
+                    label: number,
+                    enter: 0,
+                    size: 0,
+                });
                 self.stack.push((number, 0));
             }
             let Some((number, edge)) = self.stack.last_mut() else { return };
@@ -188,7 +196,9 @@ impl Dominators {
     /// Whether both are reachable, and every path to `block` passes through `dominator`.
     #[inline]
     pub fn dominates(&self, dominator: BlockIndex, block: BlockIndex) -> bool {
-        self.node(dominator).zip(self.node(block)).is_some_and(|(outer, inner)| inner.enter.wrapping_sub(outer.enter) < outer.size)
+        self.node(dominator)
+            .zip(self.node(block))
+            .is_some_and(|(outer, inner)| inner.enter.wrapping_sub(outer.enter) < outer.size)
     }
 
     /// The nearest strict dominator; none for the entry and for unreachable blocks.

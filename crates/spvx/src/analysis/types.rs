@@ -141,7 +141,7 @@ impl Analysis<'_> {
             Op::TypeVectorIdEXT => {
                 let lanes = self.integer(declaration.id(3)).and_then(|lanes| u32::try_from(lanes).ok());
                 let length = lanes.map_or(Contents::OPEN_VECTOR, |lanes| when(lanes > 4, Contents::LONG_VECTOR));
-numeric(Class::ID_VECTOR, lanes.unwrap_or(0), Contents::ID_VECTOR.or(length))
+                numeric(Class::ID_VECTOR, lanes.unwrap_or(0), Contents::ID_VECTOR.or(length))
             }
             Op::TypeMatrix => numeric(Class::MATRIX, declaration.word(3), Contents::MATRIX),
             Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => {
@@ -176,13 +176,15 @@ numeric(Class::ID_VECTOR, lanes.unwrap_or(0), Contents::ID_VECTOR.or(length))
             }
             Op::TypeImage | Op::TypeSampledImage | Op::TypeSampler => opaque(Id(second), Contents::TEXTURE),
             Op::TypeAccelerationStructureKHR => opaque(Id::NONE, Contents::ACCELERATION_STRUCTURE),
-Op::TypeBufferEXT => opaque(Id::NONE, Contents::HEAP_BUFFER),
+            Op::TypeBufferEXT => opaque(Id::NONE, Contents::HEAP_BUFFER),
             Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => {
                 Type { contents: Contents::OPAQUE, ..plain }
             }
-            Op::TypeTensorARM => {
-                Type { element: Id(second), contents: Contents::TENSOR.or(when(declaration.word_count() < 5, Contents::NO_NULL)), ..plain }
-            }
+            Op::TypeTensorARM => Type {
+                element: Id(second),
+                contents: Contents::TENSOR.or(when(declaration.word_count() < 5, Contents::NO_NULL)),
+                ..plain
+            },
             Op::TypeFunction => opaque(Id(second), Contents::NONE),
             Op::TypeVoid | Op::TypeTensorLayoutNV | Op::TypeTensorViewNV | Op::TypeGraphARM => {
                 opaque(Id::NONE, Contents::NONE)

@@ -9,6 +9,7 @@ use super::{Builder, Label};
 use crate::binary::{HEADER_WORDS, Header, Module, Section, push_string};
 use crate::limits::{MAX_INSTRUCTION_WORDS, MAX_MODULE_BYTES};
 use crate::spirv::{Id, Op, StorageClass, Version};
+use crate::validate::validate;
 use std::ops::Range;
 use std::panic::Location;
 
@@ -49,7 +50,13 @@ impl<'g> Builder<'g> {
         let plan = self.plan()?;
         let module = Module::from_words_with(self.copy(&plan)?.into(), self.options.grammar);
         let module = module.map_err(|error| misuse!("{error}").at("finish", self.site))?;
-        Ok(module)
+        let report = (!self.exceeds_grammar).then(|| validate(&module, &self.options.validation).err()).flatten();
+        let Some(finding) = report.and_then(|report| report.findings.into_iter().next()) else { return Ok(module) };
+        Err(match &finding.place {
+            Some(place) => misuse!("{finding}")
+                .at(self.op_name(module.instruction_at(place.offset).op()), self.site_at(&plan, place.offset)),
+            None => misuse!("{finding}").at("finish", self.site),
+        })
     }
 
     /// The words of the module, with the builder's own checks but without the validator's.

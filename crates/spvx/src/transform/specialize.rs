@@ -8,6 +8,7 @@ use crate::binary::{IdMap, Instruction, InstructionBuf, Module};
 use crate::edit::Editor;
 use crate::limits::MAX_INSTRUCTION_WORDS;
 use crate::spirv::{Decoration as D, Id, Op};
+use crate::validate;
 use hashbrown::HashMap;
 
 /// A computed composite that nests deeper than this stays an operation.
@@ -69,8 +70,20 @@ pub fn specialize<'a>(module: &Module<'a>, values: &Specialization, unset: Unset
 }
 
 /// A value can break a rule that holds only for plain constants, as a length of zero does.
-fn check(_before: &Module, _after: &Module) -> Result<()> {
-    Ok(())
+fn check(before: &Module, after: &Module) -> Result<()> {
+    // The most lenient options, as the module's environment is not known.
+    let options = validate::Options {
+        skip_block_layout: true,
+        before_hlsl_legalization: true,
+        relax_struct_store: true,
+        ..Default::default()
+    };
+    match validate::validate(after, &options) {
+        Err(report) if validate::validate(before, &options).is_ok() => {
+            Err(TransformError::InvalidSpecialization { finding: report.to_string() })
+        }
+        _ => Ok(()),
+    }
 }
 
 struct Folder<'m, 'a> {

@@ -7,7 +7,9 @@ use super::stages::StageLimits;
 use crate::analysis::{Analysis, Contents, Type};
 use crate::binary::{EntryPoint, HEADER_WORDS, Instruction, LiteralString, Mode, Module};
 use crate::grammar::{Import, OperandKind};
-use crate::spirv::{AddressingModel, Capability, Decoration, ExecutionMode, Id, MemoryModel, Op, StorageClass, Version};
+use crate::spirv::{
+    AddressingModel, Capability, Decoration, ExecutionMode, Id, MemoryModel, Op, StorageClass, Version,
+};
 use crate::target::Api;
 use crate::text::Names;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -71,7 +73,8 @@ impl<'m> Context<'m> {
         modes.sort_by_key(|mode: &Mode| mode.function);
         extensions.sort_unstable_by(|a: &LiteralString, b| a.bytes().cmp(&b.bytes()));
         let shader = capabilities.has(Capability::Shader);
-        let unless = |capability, contents| if shader && !capabilities.has(capability) { contents } else { Contents::NONE };
+        let unless =
+            |capability, contents| if shader && !capabilities.has(capability) { contents } else { Contents::NONE };
         let addressing = models.map_or(AddressingModel::Logical, |(addressing, _)| AddressingModel(addressing));
         Context {
             analysis,
@@ -184,7 +187,8 @@ impl<'m> Context<'m> {
     /// The element or pointee of `ty`, if it is declared before `ty`. Following these always ends.
     pub fn element(&self, ty: &Type) -> Option<&Type> {
         let element = self.ty(ty.element);
-        (element.exists() && self.module.definition_offset(element.id) < self.module.definition_offset(ty.id)).then_some(element)
+        (element.exists() && self.module.definition_offset(element.id) < self.module.definition_offset(ty.id))
+            .then_some(element)
     }
 
     /// The length of an `OpTypeArray`, unless a specialization constant decides it.

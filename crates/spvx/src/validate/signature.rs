@@ -100,7 +100,8 @@ impl Want {
     pub fn check(&self, s: &Site, word: usize, first: usize) -> Check {
         let other_word = if self.other == RESULT { 1 } else { first + usize::from(self.other) - 1 };
         let id = s.type_id(word);
-        if self.relations == SAME_TYPE && self.class == Class::ANY && self.rule.is_none() && id == s.type_id(other_word) {
+        if self.relations == SAME_TYPE && self.class == Class::ANY && self.rule.is_none() && id == s.type_id(other_word)
+        {
             return Ok(());
         }
         let ty = s.cx.ty(id);
@@ -140,7 +141,8 @@ impl Want {
             if ty.op == Op::TypeCooperativeMatrixKHR && other.op == ty.op && ty.is(Class::FLOAT) && has(SAME_LANES) {
                 return super::rules::cooperative::same_shape(s, word, ty, other);
             }
-            let whose = if other_word == 1 && self.other == RESULT { source() } else { format!("that of {}", source()) };
+            let whose =
+                if other_word == 1 && self.other == RESULT { source() } else { format!("that of {}", source()) };
             s.mismatch(word, format_args!("{have} type {}, {whose}", name(other.id)))?;
         }
         if has(SAME_LANES) {

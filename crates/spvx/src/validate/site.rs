@@ -218,7 +218,9 @@ impl<'a> Site<'a> {
     fn wrong_type(&self, word: usize, expected: Id, source: &str) -> Check {
         match expected {
             Id::NONE => self.mismatch(word, format_args!("have {source}, of which there is none")),
-            _ if word == 1 && self.result_word() == Some(2) => self.mismatch(word, format_args!("be {}, {source}", self.cx.name(expected))),
+            _ if word == 1 && self.result_word() == Some(2) => {
+                self.mismatch(word, format_args!("be {}, {source}", self.cx.name(expected)))
+            }
             _ => self.mismatch(word, format_args!("have type {}, {source}", self.cx.name(expected))),
         }
     }
@@ -226,7 +228,10 @@ impl<'a> Site<'a> {
     #[cold]
     pub fn wrong_def(&self, word: usize, expected: &str) -> Check {
         let (subject, name, found) = (self.subject(word), self.shown(word), self.def(word).op());
-        let fault = self.at(word).fault(Rule::OperandKind, format_args!("{subject} must come from {expected}, but {name} comes from {found}"));
+        let fault = self.at(word).fault(
+            Rule::OperandKind,
+            format_args!("{subject} must come from {expected}, but {name} comes from {found}"),
+        );
         fault.see(self.def(word), "defined here").report()
     }
 
@@ -251,7 +256,8 @@ impl<'a> Site<'a> {
     #[cold]
     pub fn operand_name(&self, word: usize) -> String {
         let outer = self.cx.module.instruction_at(self.offset());
-        let operand = self.cx.module.operands(outer).flatten().take_while(|operand| operand.word <= self.outer_word(word)).last();
+        let operand =
+            self.cx.module.operands(outer).flatten().take_while(|operand| operand.word <= self.outer_word(word)).last();
         match operand.map_or("", |operand| operand.info.name()) {
             "Result Type" => "the result type".to_owned(),
             "" | "IdRef" | "IdScope" => format!("word {}", self.outer_word(word)),

@@ -115,7 +115,10 @@ impl<const ROWS: usize, const NUMBERS: usize> Dispatch<ROWS, NUMBERS> {
 
     #[inline(always)]
     pub fn get(&self, number: u32) -> Option<&Row> {
-        self.places.get(number as usize).filter(|&&place| place != 0).and_then(|&place| self.rows.get(usize::from(place)))
+        self.places
+            .get(number as usize)
+            .filter(|&&place| place != 0)
+            .and_then(|&place| self.rows.get(usize::from(place)))
     }
 }
 

@@ -37,7 +37,10 @@ impl Vuid {
     pub fn rules(self) -> impl Iterator<Item = Rule> {
         let number = generated::ROWS[self.0].0;
         let of_built_in = super::whole::built_in_rule(number);
-        Rule::ALL.iter().copied().filter(move |rule| rule.vuid_numbers().contains(&number) || of_built_in == Some(*rule))
+        Rule::ALL
+            .iter()
+            .copied()
+            .filter(move |rule| rule.vuid_numbers().contains(&number) || of_built_in == Some(*rule))
     }
 
     fn line(self) -> (&'static str, &'static str) {

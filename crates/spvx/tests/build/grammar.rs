@@ -65,6 +65,23 @@ fn the_builder_infers_from_it() {
 }
 
 #[test]
+fn the_validator_checks_shapes_ids_and_capabilities_by_it() {
+    let grammar = extended();
+    let text = listing(&twirl(&grammar).finish().unwrap());
+    for (from, to) in [
+        ("OpCapability TwirlACME", ""),
+        ("OpCapability Float64", ""),
+        ("%float_1 Right", "%nothing Right"),
+        ("Right 4", "!1"),
+        ("%float_1 RTE", "%nothing RTE"),
+    ] {
+        assert!(text.contains(from), "{text}");
+        let module = assemble_with(text.replace(from, to).as_bytes(), &Default::default(), &grammar).unwrap();
+        assert!(spvx::validate::validate(&module, &Default::default()).is_err(), "{from}");
+    }
+}
+
+#[test]
 fn a_faulty_file_is_named_for_its_fault() {
     let fault =
         |from: &str, to: &str| Grammar::builtin().with_core(&CORE.replacen(from, to, 1)).unwrap_err().to_string();

@@ -77,6 +77,20 @@ fn each_misuse_names_its_call() {
 }
 
 #[test]
+fn a_fault_of_the_whole_is_traced_to_its_call() {
+    let mut line = 0;
+    let builder = with_main(Target::Vulkan1_3, |b| {
+        let (yes, one) = (b.constant(true), b.constant(1u32));
+        b.begin_if(yes);
+        let inner = b.neg(one);
+        b.end_if();
+        (_, line) = (b.not(inner), line!());
+    });
+    let error = builder.finish().unwrap_err();
+    assert_eq!((&*error.call, error.location.line()), ("OpNot", line), "{error}");
+}
+
+#[test]
 #[allow(clippy::unit_arg)]
 fn random_calls_never_panic() {
     for seed in 0..std::env::var("SPVX_ROUNDS").map_or(4000, |rounds| rounds.parse().unwrap()) {

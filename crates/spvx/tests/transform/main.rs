@@ -23,5 +23,5 @@ fn assert_holds(module: &Module, present: &[&str], absent: &[&str]) {
     let text = tools::listing(module);
     present.iter().for_each(|part| assert!(text.contains(part), "{part} is missing from\n{text}"));
     absent.iter().for_each(|part| assert!(!text.contains(part), "{part} is still in\n{text}"));
-    tools::assert_reference_accepts(module, "spv1.6");
+    spvx::validate::validate(module, &Default::default()).unwrap_or_else(|report| panic!("{report}\n{text}"));
 }

@@ -86,17 +86,24 @@ impl Log {
         if entry.cause.rule.reach() == Reach::Shape {
             return false;
         }
-        if entry.word != 0 && Some(entry.word) != instruction.result_word() && self.doubtful.contains(&instruction.id(entry.word)) {
+        if entry.word != 0
+            && Some(entry.word) != instruction.result_word()
+            && self.doubtful.contains(&instruction.id(entry.word))
+        {
             return true;
         }
         let related = entry.related.iter().map(|&(offset, ..)| cx.module.instruction_at(offset));
-        self.spoiled.as_ref().is_some_and(|spoiled| related.chain([instruction]).any(|start| touches(cx, start, spoiled)))
+        self.spoiled
+            .as_ref()
+            .is_some_and(|spoiled| related.chain([instruction]).any(|start| touches(cx, start, spoiled)))
     }
 
     fn note_consequences(&mut self, instruction: Instruction, rule: Rule) {
         match (rule.reach(), instruction.result_id()) {
             (Reach::Shape | Reach::Declaration, Some(id)) => _ = self.spoiled.get_or_insert_default().insert(id),
-            (Reach::Result, Some(id)) if instruction.result_type().is_none() => _ = self.spoiled.get_or_insert_default().insert(id),
+            (Reach::Result, Some(id)) if instruction.result_type().is_none() => {
+                _ = self.spoiled.get_or_insert_default().insert(id)
+            }
             (Reach::Result, Some(id)) if self.doubtful.len() < 4 * MAX_FINDINGS => self.doubtful.push(id),
             _ => {}
         }
@@ -117,7 +124,9 @@ fn touches(cx: &Context, start: Instruction, spoiled: &HashSet<Id>) -> bool {
         let definition = cx.module.def(id);
         if cx.ty(id).exists() {
             let parts = definition.words().len().min(64);
-            _ = cx.module.for_each_id(definition.with_words(&definition.words()[..parts]), |_, part| pending.push(part));
+            _ = cx
+                .module
+                .for_each_id(definition.with_words(&definition.words()[..parts]), |_, part| pending.push(part));
         } else if definition.op() == Op::Function {
             pending.push(definition.id(4));
         } else {

@@ -87,7 +87,8 @@ impl From<ReadError> for Report {
     /// The report for bytes that are not a module at all.
     fn from(error: ReadError) -> Report {
         let message = error.to_string();
-        let finding = Finding { rule: Rule::Framing, vuid: None, message, place: None, related: Vec::new(), help: None };
+        let finding =
+            Finding { rule: Rule::Framing, vuid: None, message, place: None, related: Vec::new(), help: None };
         Report { findings: vec![finding], is_truncated: false }
     }
 }
@@ -121,11 +122,15 @@ pub(super) fn compose(cx: &Context) -> Report {
     let sources = source::Sources::new(cx);
     let place = |offset: usize, word: usize| {
         let instruction = offsets.binary_search(&offset).ok()? + 1;
-        let excerpt = Excerpt { line: instruction, ..cx.names().excerpt(cx.module, cx.module.instruction_at(offset), word) };
+        let excerpt =
+            Excerpt { line: instruction, ..cx.names().excerpt(cx.module, cx.module.instruction_at(offset), word) };
         Some(Place { instruction, offset, word, excerpt, source: sources.line_at(offset) })
     };
     for Cause { rule, vuid } in entries.iter().map(|entry| entry.cause).filter(|cause| cause.vuid != 0) {
-        debug_assert!(Vuid::from_number(vuid).is_some_and(|vuid| vuid.rules().any(|listed| listed == rule)), "{rule} does not list {vuid}");
+        debug_assert!(
+            Vuid::from_number(vuid).is_some_and(|vuid| vuid.rules().any(|listed| listed == rule)),
+            "{rule} does not list {vuid}"
+        );
     }
     let is_truncated = entries.len() >= MAX_FINDINGS;
     let findings = entries.into_iter().map(|entry| Finding {

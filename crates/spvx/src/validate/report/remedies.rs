@@ -12,22 +12,32 @@ const LAYOUT: &[Rule] = &[Rule::LayoutAlignment, Rule::LayoutOverlap, Rule::Layo
 
 const FLAGS: &[Remedy] = &[
     ("--relax-block-layout", "VK_KHR_relaxed_block_layout", LAYOUT, |o| o.relax_block_layout = true),
-    ("--uniform-buffer-standard-layout", "uniformBufferStandardLayout", LAYOUT, |o| o.uniform_buffer_standard_layout = true),
+    ("--uniform-buffer-standard-layout", "uniformBufferStandardLayout", LAYOUT, |o| {
+        o.uniform_buffer_standard_layout = true
+    }),
     ("--scalar-block-layout", "scalarBlockLayout", LAYOUT, |o| o.scalar_block_layout = true),
     ("--workgroup-scalar-block-layout", "workgroupMemoryExplicitLayoutScalarBlockLayout", LAYOUT, |o| {
         o.workgroup_scalar_block_layout = true;
     }),
     ("--allow-localsizeid", "maintenance4", &[Rule::ModeEnvironment], |o| o.allow_local_size_id = true),
-    ("--allow-offset-texture-operand", "maintenance8", &[Rule::ImageOperandEnvironment], |o| o.allow_offset_texture_operand = true),
+    ("--allow-offset-texture-operand", "maintenance8", &[Rule::ImageOperandEnvironment], |o| {
+        o.allow_offset_texture_operand = true
+    }),
     ("--allow-vulkan-32-bit-bitwise", "maintenance9", &[Rule::BitWidth], |o| o.allow_vulkan_32_bit_bitwise = true),
     ("--relax-struct-store", "", &[Rule::StoreType], |o| o.relax_struct_store = true),
-    ("--relax-logical-pointer", "", &[Rule::LogicalPointer, Rule::PointerInVariable], |o| o.relax_logical_pointer = true),
+    ("--relax-logical-pointer", "", &[Rule::LogicalPointer, Rule::PointerInVariable], |o| {
+        o.relax_logical_pointer = true
+    }),
     ("--before-hlsl-legalization", "", &[Rule::PointerArgument], |o| o.before_hlsl_legalization = true),
 ];
 
 pub fn suggest(cx: &Context, entries: &mut [Entry]) {
     for &(flag, feature, rules, set) in FLAGS {
-        let help = if feature.is_empty() { format!("this is valid with `{flag}`") } else { format!("this is valid with `{flag}`, on a device with {feature}") };
+        let help = if feature.is_empty() {
+            format!("this is valid with `{flag}`")
+        } else {
+            format!("this is valid with `{flag}`, on a device with {feature}")
+        };
         try_remedy(cx, entries, rules, set, &help);
     }
     let current = cx.options.target;
@@ -37,7 +47,13 @@ pub fn suggest(cx: &Context, entries: &mut [Entry]) {
     };
     let by_target = [Rule::TargetVersion, Rule::CapabilityEnvironment, Rule::ModeEnvironment, Rule::ScopeEnvironment];
     for &target in Target::ALL.iter().filter(is_newer).filter(|target| target.api() != Api::OpenGl) {
-        try_remedy(cx, entries, &by_target, |options| options.target = target, &format!("this is valid with `--target-env {target}`"));
+        try_remedy(
+            cx,
+            entries,
+            &by_target,
+            |options| options.target = target,
+            &format!("this is valid with `--target-env {target}`"),
+        );
     }
 }
 

@@ -31,7 +31,9 @@ impl<'a> Sources<'a> {
                 (op, debug) => {
                     match (op, debug) {
                         (Op::Source, _) => sources.sources.push(instruction),
-                        (_, Some(Debug::DebugGlobalVariable)) => sources.described.push((instruction.id(12), instruction)),
+                        (_, Some(Debug::DebugGlobalVariable)) => {
+                            sources.described.push((instruction.id(12), instruction))
+                        }
                         (_, Some(Debug::DebugDeclare | Debug::DebugFunctionDefinition)) => {
                             sources.described.push((instruction.id(6), cx.module.def(instruction.id(5))));
                         }
@@ -55,7 +57,8 @@ impl<'a> Sources<'a> {
         let (file, text, line, column) = if position.op() == Op::Line {
             (position.id(1), self.text_of_file(position.id(1)), position.word(2), position.word(3))
         } else {
-            let [source, line, column] = if Debug(position.word(4)) == Debug::DebugLine { [5, 6, 8] } else { [7, 8, 9] };
+            let [source, line, column] =
+                if Debug(position.word(4)) == Debug::DebugLine { [5, 6, 8] } else { [7, 8, 9] };
             let (source, number) = (module.def(position.id(source)), |word| cx.word_constant(position.id(word)));
             (source.id(5), debug_source_text(cx, source), number(line)?, number(column).unwrap_or(0))
         };
@@ -65,7 +68,11 @@ impl<'a> Sources<'a> {
 
     fn text_of_file(&self, file: Id) -> Vec<u8> {
         let Some(source) = self.sources.iter().find(|source| source.id(3) == file) else { return Vec::new() };
-        let later = self.cx.module.instructions_in(source.end()..usize::MAX).take_while(|next| next.op() == Op::SourceContinued);
+        let later = self
+            .cx
+            .module
+            .instructions_in(source.end()..usize::MAX)
+            .take_while(|next| next.op() == Op::SourceContinued);
         let parts = [source.string(4)].into_iter().chain(later.map(|next| next.string(1)));
         parts.flat_map(|part| part.bytes().into_owned()).collect()
     }
@@ -79,7 +86,11 @@ fn excerpt(text: &[u8], line: u32, column: u32) -> Option<Excerpt> {
     let content = text.split(|&byte| byte == b'\n').nth((line as usize).checked_sub(1)?)?.trim_ascii_end();
     let indent = content.len() - content.trim_ascii_start().len();
     let mark = match (column as usize).checked_sub(1).filter(|start| (indent..content.len()).contains(start)) {
-        Some(start) => start..start + content[start..].iter().take_while(|c| c.is_ascii_alphanumeric() || **c == b'_').count().max(1),
+        Some(start) => {
+            start
+                ..start
+                    + content[start..].iter().take_while(|c| c.is_ascii_alphanumeric() || **c == b'_').count().max(1)
+        }
         None => indent..content.len(),
     };
     (!content.is_empty()).then(|| Excerpt { line: line as usize, ..Excerpt::new(content, mark) })

@@ -38,7 +38,12 @@ fn chain(s: &Site) -> Check {
     if is_untyped { untyped_base(s) } else { s.expect_kind(3, Op::TypePointer) }?;
     let (from, to) = (base.storage().unwrap_or_default(), result.storage().unwrap_or_default());
     require!(from == to, s.at(1), Rule::PointerStorage, "the base points into {from}, so the result must too, but it points into {to}"; see(s.def(base_word), "the base"));
-    s.expect_within(s.words_from(first_index).len(), cx.options.limits.access_chain_indexes, "the number of indexes", "access-chain-indexes")?;
+    s.expect_within(
+        s.words_from(first_index).len(),
+        cx.options.limits.access_chain_indexes,
+        "the number of indexes",
+        "access-chain-indexes",
+    )?;
 
     let mut id = if is_untyped { s.id(3) } else { base.element };
     for word in first_index..s.word_count() {
@@ -50,7 +55,9 @@ fn chain(s: &Site) -> Check {
             let (index, count) = (constant.unwrap_or(0), ty.lanes);
             require!((0..count.into()).contains(&index), s.at(word), cause, "index {index} is out of range: {} has {count} members", cx.name(id); see(cx.module.def(id), "declared here"));
         } else if constant.is_some_and(|index| index < 0) {
-            let is_logical = matches!(cx.addressing, AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64) && to != S::PhysicalStorageBuffer;
+            let is_logical =
+                matches!(cx.addressing, AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
+                    && to != S::PhysicalStorageBuffer;
             require!(!is_logical, s.at(word), Rule::ChainIndex, "an index of a logical pointer cannot be negative");
         }
         let part = part_type(cx, ty, constant.unwrap_or(0) as usize);
@@ -65,7 +72,13 @@ fn chain(s: &Site) -> Check {
 
 fn untyped_base(s: &Site) -> Check {
     let (cx, base_type) = (s.cx, s.declared(3));
-    require!(base_type.exists() && !base_type.is_pointer(), s.at(3), Rule::OperandKind, "{} must be a type that is not a pointer", s.subject(3));
+    require!(
+        base_type.exists() && !base_type.is_pointer(),
+        s.at(3),
+        Rule::OperandKind,
+        "{} must be a type that is not a pointer",
+        s.subject(3)
+    );
     s.expect(4, Class::POINTER)?;
     let mut base = s.def(4);
     while base.op() == Op::CopyObject && cx.module.def(base.id(3)).offset() < base.offset() {
@@ -81,25 +94,53 @@ fn untyped_base(s: &Site) -> Check {
 fn pointer_chain(s: &Site) -> Check {
     let (cx, (base_word, first_index)) = (s.cx, chain_operands(s.op()).unwrap_or((3, 5)));
     if cx.addressing == AddressingModel::Logical && s.op() == Op::PtrAccessChain {
-        s.expect_capability(&[Capability::VariablePointersStorageBuffer, Capability::VariablePointers], Rule::Capability, "OpPtrAccessChain under logical addressing")?;
+        s.expect_capability(
+            &[Capability::VariablePointersStorageBuffer, Capability::VariablePointers],
+            Rule::Capability,
+            "OpPtrAccessChain under logical addressing",
+        )?;
     }
     chain(s)?;
     let (element, base) = (first_index - 1, s.ty(base_word));
     s.expect(element, INT)?;
     let stepped = if base_word == 4 { s.id(3) } else { base.element };
-    require!(!cx.is_block(stepped) || s.integer(element) == Some(0), s.at(element), Rule::BlockArrayAccess, "a block has no stride, so the Element must be the constant 0");
+    require!(
+        !cx.is_block(stepped) || s.integer(element) == Some(0),
+        s.at(element),
+        Rule::BlockArrayAccess,
+        "a block has no stride, so the Element must be the constant 0"
+    );
     let storage = base.storage().unwrap_or_default();
     let has_layout = matches!(storage, S::Uniform | S::StorageBuffer | S::PhysicalStorageBuffer | S::PushConstant)
         || (storage == S::Workgroup && cx.has(Capability::WorkgroupMemoryExplicitLayoutKHR));
-    let has_stride = cx.decorated(base.id, Decoration::ArrayStride) || cx.decorated(base.id, Decoration::ArrayStrideIdEXT);
-    require!(!(cx.shader && has_layout) || has_stride, s.at(base_word), Rule::LayoutMissing, "the type of the Base, {}, needs an ArrayStride to step by", cx.name(base.id));
+    let has_stride =
+        cx.decorated(base.id, Decoration::ArrayStride) || cx.decorated(base.id, Decoration::ArrayStrideIdEXT);
+    require!(
+        !(cx.shader && has_layout) || has_stride,
+        s.at(base_word),
+        Rule::LayoutMissing,
+        "the type of the Base, {}, needs an ArrayStride to step by",
+        cx.name(base.id)
+    );
     if cx.vulkan && !(base_word == 4 && cx.has(Capability::UntypedPointersKHR)) {
         match storage {
-            S::Workgroup => s.expect_capability(&[Capability::VariablePointers], Rule::Capability.vuid(7651), "stepping a Workgroup pointer")?,
+            S::Workgroup => s.expect_capability(
+                &[Capability::VariablePointers],
+                Rule::Capability.vuid(7651),
+                "stepping a Workgroup pointer",
+            )?,
             S::StorageBuffer => {
-                s.expect_capability(&[Capability::VariablePointersStorageBuffer], Rule::Capability.vuid(7652), "stepping a StorageBuffer pointer")?;
+                s.expect_capability(
+                    &[Capability::VariablePointersStorageBuffer],
+                    Rule::Capability.vuid(7652),
+                    "stepping a StorageBuffer pointer",
+                )?;
             }
-            _ => s.expect_storage(base_word, &[S::Workgroup, S::StorageBuffer, S::PhysicalStorageBuffer], Rule::PointerStorage.vuid(7650))?,
+            _ => s.expect_storage(
+                base_word,
+                &[S::Workgroup, S::StorageBuffer, S::PhysicalStorageBuffer],
+                Rule::PointerStorage.vuid(7650),
+            )?,
         }
     }
     Ok(())
@@ -112,21 +153,57 @@ fn raw_chain(s: &Site) -> Check {
     }
     s.expect_def(4, &[Op::Constant])?;
     let robustness = Robustness(s.word(7));
-    let (by_component, by_element) = (robustness.intersects(Robustness::RobustnessPerComponentNV), robustness.intersects(Robustness::RobustnessPerElementNV));
-    require!(!(by_component && by_element), s.at(7), Rule::MemoryOperand, "robustness is by component or by element, not both");
-    require!(!by_element || s.integer(4) != Some(0), s.at(4), Rule::MemoryOperand, "robustness by element needs a stride other than 0");
+    let (by_component, by_element) = (
+        robustness.intersects(Robustness::RobustnessPerComponentNV),
+        robustness.intersects(Robustness::RobustnessPerElementNV),
+    );
+    require!(
+        !(by_component && by_element),
+        s.at(7),
+        Rule::MemoryOperand,
+        "robustness is by component or by element, not both"
+    );
+    require!(
+        !by_element || s.integer(4) != Some(0),
+        s.at(4),
+        Rule::MemoryOperand,
+        "robustness by element needs a stride other than 0"
+    );
     let is_physical = s.result().storage() == Some(S::PhysicalStorageBuffer);
-    require!(!(is_physical && (by_component || by_element)), s.at(7), Rule::MemoryOperand, "a PhysicalStorageBuffer pointer has no bounds to be robust to");
+    require!(
+        !(is_physical && (by_component || by_element)),
+        s.at(7),
+        Rule::MemoryOperand,
+        "a PhysicalStorageBuffer pointer has no bounds to be robust to"
+    );
     Ok(())
 }
 
 fn array_length(s: &Site, structure: &Type, pointer: usize) -> Check {
     let (cx, member) = (s.cx, s.word(pointer + 1));
     let ends_open = cx.members(structure.id).last().is_some_and(|last| cx.ty(last).op == Op::TypeRuntimeArray);
-    require!(ends_open, s.at(3), Rule::ArrayLength, "{} needs a structure that ends in a runtime array, which {} is not", s.op(), cx.name(structure.id));
-    require!(member == structure.lanes.wrapping_sub(1), s.at(pointer + 1), Rule::ArrayLength, "the runtime array is member {}, not {member}", structure.lanes.wrapping_sub(1));
+    require!(
+        ends_open,
+        s.at(3),
+        Rule::ArrayLength,
+        "{} needs a structure that ends in a runtime array, which {} is not",
+        s.op(),
+        cx.name(structure.id)
+    );
+    require!(
+        member == structure.lanes.wrapping_sub(1),
+        s.at(pointer + 1),
+        Rule::ArrayLength,
+        "the runtime array is member {}, not {member}",
+        structure.lanes.wrapping_sub(1)
+    );
     let is_uniform_block = s.ty(pointer).storage() == Some(S::Uniform) && cx.decorated(structure.id, Decoration::Block);
-    require!(!(cx.vulkan && is_uniform_block), s.at(pointer), Rule::ArrayLength.vuid(11805), "in Vulkan the length of an array in a uniform block cannot be asked for");
+    require!(
+        !(cx.vulkan && is_uniform_block),
+        s.at(pointer),
+        Rule::ArrayLength.vuid(11805),
+        "in Vulkan the length of an array in a uniform block cannot be asked for"
+    );
     Ok(())
 }
 

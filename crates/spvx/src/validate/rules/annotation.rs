@@ -36,14 +36,30 @@ fn placement(decoration: D) -> (Target, bool) {
         D::SpecId => (Target::SpecConstant, false),
         D::Block | D::BufferBlock | D::GLSLShared | D::GLSLPacked | D::CPacked => (Target::Struct, false),
         D::ArrayStride => (Target::Strided, false),
-        D::NoPerspective | D::Flat | D::Patch | D::Centroid | D::Sample | D::Restrict | D::Volatile | D::Coherent => (Target::MemoryObject, true),
-        D::NonWritable | D::NonReadable | D::XfbBuffer | D::XfbStride | D::Component | D::Stream => (Target::MemoryObject, true),
+        D::NoPerspective | D::Flat | D::Patch | D::Centroid | D::Sample | D::Restrict | D::Volatile | D::Coherent => {
+            (Target::MemoryObject, true)
+        }
+        D::NonWritable | D::NonReadable | D::XfbBuffer | D::XfbStride | D::Component | D::Stream => {
+            (Target::MemoryObject, true)
+        }
         D::Aliased | D::RestrictPointer | D::AliasedPointer => (Target::MemoryObject, false),
         D::Invariant | D::Location => (Target::Variable, true),
         D::Constant | D::Index | D::Binding | D::DescriptorSet | D::InputAttachmentIndex => (Target::Variable, false),
-        D::Uniform | D::UniformId | D::SaturatedConversion | D::FuncParamAttr | D::FPRoundingMode | D::FPFastMathMode => (Target::Any, false),
-        D::LinkageAttributes | D::NoContraction | D::Alignment | D::MaxByteOffset | D::AlignmentId | D::MaxByteOffsetId => (Target::Any, false),
-        D::NoSignedWrap | D::NoUnsignedWrap | D::NonUniform | D::CounterBuffer | D::ArrayStrideIdEXT => (Target::Any, false),
+        D::Uniform
+        | D::UniformId
+        | D::SaturatedConversion
+        | D::FuncParamAttr
+        | D::FPRoundingMode
+        | D::FPFastMathMode => (Target::Any, false),
+        D::LinkageAttributes
+        | D::NoContraction
+        | D::Alignment
+        | D::MaxByteOffset
+        | D::AlignmentId
+        | D::MaxByteOffsetId => (Target::Any, false),
+        D::NoSignedWrap | D::NoUnsignedWrap | D::NonUniform | D::CounterBuffer | D::ArrayStrideIdEXT => {
+            (Target::Any, false)
+        }
         _ => (Target::Any, true),
     }
 }
@@ -58,23 +74,36 @@ fn decorate(s: &Site) -> Check {
     let by_id = s.op() == Op::DecorateId;
     if by_id || decoration == D::UniformId || decoration >= D::AlignmentId {
         let needed = if by_id { Op::Decorate } else { Op::DecorateId };
-        require!(by_id == takes_ids(cx, decoration), s.at(2), Rule::DecorationForm, "{decoration} is applied with {needed}");
+        require!(
+            by_id == takes_ids(cx, decoration),
+            s.at(2),
+            Rule::DecorationForm,
+            "{decoration} is applied with {needed}"
+        );
     }
     match decoration {
-        D::GLSLShared | D::GLSLPacked => require!(!cx.vulkan, s.at(2), Rule::DecorationEnvironment.vuid(4669), "Vulkan does not have {decoration}"),
+        D::GLSLShared | D::GLSLPacked => {
+            require!(!cx.vulkan, s.at(2), Rule::DecorationEnvironment.vuid(4669), "Vulkan does not have {decoration}")
+        }
         D::FPFastMathMode => check_fast_math(s, 3, FastMath(s.word(3)))?,
         D::FPRoundingMode => crate::validate::structure::check_rounding_mode(s, decoration)?,
         _ => {}
     }
     if by_id {
-        require!(target.op() != Op::DecorationGroup, s.at(1), Rule::DecorationTarget, "OpDecorateId cannot decorate a group");
+        require!(
+            target.op() != Op::DecorationGroup,
+            s.at(1),
+            Rule::DecorationTarget,
+            "OpDecorateId cannot decorate a group"
+        );
         check_id_operands(s, 3, decoration)?;
     }
     if target.op() == Op::DecorationGroup { Ok(()) } else { check_target(s, decoration, target) }
 }
 
 pub fn check_fast_math(s: &Site, word: usize, mode: FastMath) -> Check {
-    let is_fit = !mode.intersects(FastMath::AllowTransform) || (mode.intersects(FastMath::AllowContract) && mode.intersects(FastMath::AllowReassoc));
+    let is_fit = !mode.intersects(FastMath::AllowTransform)
+        || (mode.intersects(FastMath::AllowContract) && mode.intersects(FastMath::AllowReassoc));
     require!(is_fit, s.at(word), Rule::FastMath, "AllowTransform needs AllowContract and AllowReassoc too");
     Ok(())
 }
@@ -87,9 +116,24 @@ fn check_id_operands(s: &Site, first: usize, decoration: D) -> Check {
     if matches!(decoration, D::ArrayStrideIdEXT | D::OffsetIdEXT) {
         s.expect(first, INT32)?;
         let holds_descriptor = s.declared(1).holds(Contents::TEXTURE.or(Contents::DESCRIPTOR).or(Contents::TENSOR));
-        require!(holds_descriptor, s.at(1), Rule::DecorationTarget, "{decoration} is only for types that hold descriptors");
-        require!(decoration == D::OffsetIdEXT || s.declared(1).is_array(), s.at(1), Rule::DecorationTarget, "{decoration} is only for arrays");
-        require!(decoration == D::OffsetIdEXT || cx.integer(s.id(first)) != Some(0), s.at(first), Rule::LayoutStride, "a stride cannot be 0");
+        require!(
+            holds_descriptor,
+            s.at(1),
+            Rule::DecorationTarget,
+            "{decoration} is only for types that hold descriptors"
+        );
+        require!(
+            decoration == D::OffsetIdEXT || s.declared(1).is_array(),
+            s.at(1),
+            Rule::DecorationTarget,
+            "{decoration} is only for arrays"
+        );
+        require!(
+            decoration == D::OffsetIdEXT || cx.integer(s.id(first)) != Some(0),
+            s.at(first),
+            Rule::LayoutStride,
+            "a stride cannot be 0"
+        );
     }
     Ok(())
 }
@@ -104,14 +148,16 @@ fn check_target(s: &Site, decoration: D, target: Instruction) -> Check {
         },
         Target::Any => (true, ""),
         Target::MemberOnly => (false, "a member of a structure"),
-        Target::SpecConstant => {
-            (matches!(op, Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant | Op::SpecConstantDataKHR), "a scalar specialization constant")
-        }
+        Target::SpecConstant => (
+            matches!(op, Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant | Op::SpecConstantDataKHR),
+            "a scalar specialization constant",
+        ),
         Target::Strided => (s.declared(1).is_array() || s.declared(1).is_pointer(), "an array or pointer type"),
         Target::Struct => (op == Op::TypeStruct, "a structure type"),
         Target::Variable => (op.is_variable(), "a variable"),
         Target::MemoryObject => {
-            let is_object = op.is_variable() || matches!(op, Op::FunctionParameter | Op::RawAccessChainNV | Op::BufferPointerEXT);
+            let is_object =
+                op.is_variable() || matches!(op, Op::FunctionParameter | Op::RawAccessChainNV | Op::BufferPointerEXT);
             (is_object && cx.ty(target.id(1)).is_pointer(), "a variable or a pointer parameter")
         }
     };
@@ -137,7 +183,9 @@ fn check_storage(s: &Site, decoration: D) -> Check {
     let (classes, vuid): (&[S], _) = match decoration {
         D::Location | D::Component => (LOCATED, 6672),
         D::Index => (&[S::Output], 0),
-        D::Binding | D::DescriptorSet => (&[S::UniformConstant, S::Uniform, S::StorageBuffer, S::TileAttachmentQCOM], 6491),
+        D::Binding | D::DescriptorSet => {
+            (&[S::UniformConstant, S::Uniform, S::StorageBuffer, S::TileAttachmentQCOM], 6491)
+        }
         D::InputAttachmentIndex => (&[S::UniformConstant], 6678),
         D::Flat | D::NoPerspective | D::Centroid | D::Sample => (&[S::Input, S::Output], 4670),
         D::PerVertexKHR => (&[S::Input], 6777),
@@ -171,7 +219,12 @@ fn decorate_member(s: &Site) -> Check {
     let decoration = D(s.word(3));
     require!(placement(decoration).1, s.at(3), Rule::DecorationTarget, "{decoration} cannot be put on a member");
     if s.op() == Op::MemberDecorateIdEXT {
-        require!(decoration == D::OffsetIdEXT, s.at(3), Rule::DecorationForm, "OpMemberDecorateIdEXT only applies OffsetIdEXT");
+        require!(
+            decoration == D::OffsetIdEXT,
+            s.at(3),
+            Rule::DecorationForm,
+            "OpMemberDecorateIdEXT only applies OffsetIdEXT"
+        );
         check_id_operands(s, 4, decoration)?;
     }
     Ok(())
@@ -182,8 +235,19 @@ fn apply_group(s: &Site) -> Check {
     let mut targets: Vec<(Id, usize)> = s.ids_from(2).zip(2..).collect();
     targets.sort_unstable();
     for (index, &(id, word)) in targets.iter().enumerate() {
-        require!(s.def(word).op() != Op::DecorationGroup, s.at(word), Rule::DecorationTarget, "a group cannot be applied to a group");
-        require!(index == 0 || targets[index - 1].0 != id, s.at(word), Rule::DecorationRepeated, "{} is listed twice", s.shown(word));
+        require!(
+            s.def(word).op() != Op::DecorationGroup,
+            s.at(word),
+            Rule::DecorationTarget,
+            "a group cannot be applied to a group"
+        );
+        require!(
+            index == 0 || targets[index - 1].0 != id,
+            s.at(word),
+            Rule::DecorationRepeated,
+            "{} is listed twice",
+            s.shown(word)
+        );
     }
     Ok(())
 }

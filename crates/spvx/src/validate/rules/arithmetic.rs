@@ -113,7 +113,11 @@ fn integer_dot(s: &Site) -> Check {
     if first.is(Class::SCALAR) {
         (3..5).try_for_each(|word| s.expect(word, INT32))?;
         require!(s.has(format), s, Rule::DotProduct, "{} on scalars needs a Packed Vector Format", s.op());
-        return s.expect_capability(&[Capability::DotProductInput4x8BitPacked], Rule::TypeCapability, "a dot product of packed scalars");
+        return s.expect_capability(
+            &[Capability::DotProductInput4x8BitPacked],
+            Rule::TypeCapability,
+            "a dot product of packed scalars",
+        );
     }
     s.expect(4, vectors(INT))?;
     let second = s.ty(4);
@@ -126,7 +130,14 @@ fn integer_dot(s: &Site) -> Check {
         _ => 0..0,
     };
     unsigned.into_iter().try_for_each(|word| s.expect(word, vectors(UINT)))?;
-    require!(s.result().width >= first.width, s.at(1), Rule::DotProduct, "the result has {} bits, fewer than the {} of the vectors' components", s.result().width, first.width);
+    require!(
+        s.result().width >= first.width,
+        s.at(1),
+        Rule::DotProduct,
+        "the result has {} bits, fewer than the {} of the vectors' components",
+        s.result().width,
+        first.width
+    );
     let capabilities = [Capability::DotProductInput4x8Bit, Capability::DotProductInputAll];
     let is_4x8 = first.width == 8 && first.lanes == 4;
     s.expect_capability(&capabilities[usize::from(!is_4x8)..], Rule::TypeCapability, "a dot product of these vectors")

@@ -23,7 +23,10 @@ pub const TABLE: Table = table! { Op:
 
 pub fn is_atomic(op: Op) -> bool {
     (Op::AtomicLoad..=Op::AtomicXor).contains(&op)
-        || matches!(op, Op::AtomicFlagTestAndSet | Op::AtomicFlagClear | Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
+        || matches!(
+            op,
+            Op::AtomicFlagTestAndSet | Op::AtomicFlagClear | Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT
+        )
 }
 
 pub fn is_half_vector(cx: &Context, ty: &Type) -> bool {
@@ -51,8 +54,20 @@ fn pointer(s: &Site, word: usize) -> Check {
         s.expect_capability(&[Capability::Int64Atomics], Rule::TypeCapability, "an atomic on 64 bits")?;
     }
     let (classes, vuid): (&[S], _) = match () {
-        _ if cx.shader && cx.vulkan => (&[S::Uniform, S::StorageBuffer, S::Workgroup, S::Image, S::PhysicalStorageBuffer, S::TaskPayloadWorkgroupEXT], 4686),
-        _ if cx.opencl && cx.options.target == crate::target::Target::OpenCl1_2 => (&[S::Function, S::Workgroup, S::CrossWorkgroup], 0),
+        _ if cx.shader && cx.vulkan => (
+            &[
+                S::Uniform,
+                S::StorageBuffer,
+                S::Workgroup,
+                S::Image,
+                S::PhysicalStorageBuffer,
+                S::TaskPayloadWorkgroupEXT,
+            ],
+            4686,
+        ),
+        _ if cx.opencl && cx.options.target == crate::target::Target::OpenCl1_2 => {
+            (&[S::Function, S::Workgroup, S::CrossWorkgroup], 0)
+        }
         _ if cx.opencl => (&[S::Function, S::Workgroup, S::CrossWorkgroup, S::Generic], 0),
         _ => (&ANYWHERE[usize::from(cx.shader)..], 0),
     };

@@ -17,6 +17,12 @@ pub const TABLE: Table = table! { Op:
 fn vulkan_width(s: &Site, word: usize) -> Check {
     let width = s.ty(word).width;
     let is_free = !s.cx.vulkan || s.cx.options.allow_vulkan_32_bit_bitwise;
-    require!(is_free || width == 32, s.at(word), Rule::BitWidth.vuid(10824), "in Vulkan {} must have 32 bits, but it has {width}", s.subject(word));
+    require!(
+        is_free || width == 32,
+        s.at(word),
+        Rule::BitWidth.vuid(10824),
+        "in Vulkan {} must have 32 bits, but it has {width}",
+        s.subject(word)
+    );
     Ok(())
 }

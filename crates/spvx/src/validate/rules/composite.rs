@@ -41,7 +41,9 @@ pub fn part_count(cx: &Context, ty: &Type) -> Option<u64> {
 pub fn part_type(cx: &Context, ty: &Type, index: usize) -> Option<Id> {
     match ty.op {
         Op::TypeStruct => Some(cx.module.def(ty.id).id(index.saturating_add(2))),
-        Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => Some(ty.element),
+        Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => {
+            Some(ty.element)
+        }
         Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV | Op::TypeNodePayloadArrayAMDX => Some(ty.element),
         _ => None,
     }
@@ -96,9 +98,13 @@ fn construct(s: &Site) -> Check {
 pub fn replicate(s: &Site) -> Check {
     let result = s.result();
     match result.op {
-        Op::TypeStruct => s.cx.members(result.id).try_for_each(|member| s.expect_type(3, member, "that of each member of the result")),
+        Op::TypeStruct => {
+            s.cx.members(result.id).try_for_each(|member| s.expect_type(3, member, "that of each member of the result"))
+        }
         Op::TypeTensorARM => s.expect_type(3, result.element, "the element type of the result"),
-        _ if result.op == Op::TypeRuntimeArray || part_type(s.cx, result, 0).is_none() => s.mismatch(1, format_args!("be a composite")),
+        _ if result.op == Op::TypeRuntimeArray || part_type(s.cx, result, 0).is_none() => {
+            s.mismatch(1, format_args!("be a composite"))
+        }
         _ => s.expect_type(3, result.element, "the element type of the result"),
     }
 }
@@ -107,7 +113,14 @@ pub fn replicate(s: &Site) -> Check {
 #[inline]
 fn select(s: &Site, composite: usize) -> Result<Id, crate::validate::report::Reported> {
     let (cx, indexes) = (s.cx, s.words_from(composite + 1));
-    require!((1..=255).contains(&indexes.len()), s, Rule::CompositeIndex, "{} takes from 1 to 255 indexes, not {}", s.op(), indexes.len());
+    require!(
+        (1..=255).contains(&indexes.len()),
+        s,
+        Rule::CompositeIndex,
+        "{} takes from 1 to 255 indexes, not {}",
+        s.op(),
+        indexes.len()
+    );
     let mut id = s.type_id(composite);
     for (word, &index) in (composite + 1..).zip(indexes) {
         let ty = cx.ty(id);
@@ -134,7 +147,11 @@ fn insert(s: &Site) -> Check {
 fn shuffle(s: &Site) -> Check {
     let (result, components) = (s.result(), s.words_from(5));
     s.expect(1, Class::VECTOR)?;
-    expect_count(s, components.len() as u64, if result.lanes == 0 { components.len() as u64 } else { result.lanes.into() })?;
+    expect_count(
+        s,
+        components.len() as u64,
+        if result.lanes == 0 { components.len() as u64 } else { result.lanes.into() },
+    )?;
     for word in 3..5 {
         if !s.ty(word).is(Class::VECTOR) || s.ty(word).element != result.element {
             s.mismatch(word, format_args!("be a vector of {}, like the result", s.cx.name(result.element)))?;
@@ -143,7 +160,13 @@ fn shuffle(s: &Site) -> Check {
     let (first, second) = (u64::from(s.ty(3).lanes), u64::from(s.ty(4).lanes));
     for (word, &component) in (5..).zip(components) {
         let is_fit = u64::from(component) < first + second || component == u32::MAX || first == 0 || second == 0;
-        require!(is_fit, s.at(word), Rule::CompositeIndex, "component {component} is out of range: the two vectors have {} together", first + second);
+        require!(
+            is_fit,
+            s.at(word),
+            Rule::CompositeIndex,
+            "component {component} is out of range: the two vectors have {} together",
+            first + second
+        );
     }
     computable(s)
 }
@@ -180,11 +203,14 @@ pub fn types_match(cx: &Context, first: Id, second: Id, in_layout: bool) -> bool
         }
         assumed.push((first, second, in_layout));
         let (a, b) = (cx.module.def(first), cx.module.def(second));
-        let offset = |ty, member| cx.decorations.find_on_member(ty, member, Decoration::Offset).map(|applied| applied.value);
+        let offset =
+            |ty, member| cx.decorations.find_on_member(ty, member, Decoration::Offset).map(|applied| applied.value);
         let agree = |member| offset(first, member).zip(offset(second, member)).is_none_or(|(a, b)| a == b);
         match (a.op(), b.op()) {
             (Op::TypeArray, Op::TypeArray) if a.id(3) == b.id(3) && !in_layout => pending.push((a.id(2), b.id(2))),
-            (Op::TypeStruct, Op::TypeStruct) if a.word_count() == b.word_count() && (!in_layout || (0..a.word_count() as u32).all(agree)) => {
+            (Op::TypeStruct, Op::TypeStruct)
+                if a.word_count() == b.word_count() && (!in_layout || (0..a.word_count() as u32).all(agree)) =>
+            {
                 pending.extend(a.ids_from(2).zip(b.ids_from(2)));
             }
             _ => {

@@ -31,7 +31,10 @@ fn composite(s: &Site) -> Check {
 pub fn is_specializable(op: Op) -> bool {
     (Op::SpecConstantTrue..=Op::SpecConstantOp).contains(&op)
         || matches!(op, Op::SpecConstantCompositeReplicateEXT | Op::SpecConstantDataKHR | Op::SpecConstantStringAMDX)
-        || matches!(op, Op::SpecConstantTargetINTEL | Op::SpecConstantArchitectureINTEL | Op::SpecConstantCapabilitiesINTEL)
+        || matches!(
+            op,
+            Op::SpecConstantTargetINTEL | Op::SpecConstantArchitectureINTEL | Op::SpecConstantCapabilitiesINTEL
+        )
 }
 
 fn constituents(s: &Site) -> Check {
@@ -69,10 +72,17 @@ fn tensor(s: &Site) -> Check {
             None => {}
             Some(1) => s.expect_type(word, result.element, "the element type of the tensor")?,
             Some(rank) => {
-                let has_inner_shape = shape_of(part).zip(shape_of(result).skip(1)).all(|sizes| sizes.0.zip(sizes.1).is_none_or(|(a, b)| a == b));
-                let is_slice = part.op == Op::TypeTensorARM && part.element == result.element && rank_of(part).is_none_or(|inner| inner.wrapping_add(1) == rank);
+                let has_inner_shape = shape_of(part)
+                    .zip(shape_of(result).skip(1))
+                    .all(|sizes| sizes.0.zip(sizes.1).is_none_or(|(a, b)| a == b));
+                let is_slice = part.op == Op::TypeTensorARM
+                    && part.element == result.element
+                    && rank_of(part).is_none_or(|inner| inner.wrapping_add(1) == rank);
                 if !(is_slice && has_inner_shape) {
-                    s.mismatch(word, format_args!("be a tensor with the element type and the inner dimensions of {}", s.shown(1)))?;
+                    s.mismatch(
+                        word,
+                        format_args!("be a tensor with the element type and the inner dimensions of {}", s.shown(1)),
+                    )?;
                 }
             }
         }
@@ -93,13 +103,25 @@ fn data(s: &Site) -> Check {
         s.mismatch(1, format_args!("be an array of integers"))?;
     }
     let given = s.words_from(3).len() as u128;
-    let needed = s.cx.array_length(s.result()).map_or(given.max(1), |length| (u128::from(length) * u128::from(element.width)).div_ceil(32));
-    require!(given == needed, s, Rule::PartCount, "{} takes {needed} words of data, but {} gives {given}", s.shown(1), s.op());
+    let needed =
+        s.cx.array_length(s.result())
+            .map_or(given.max(1), |length| (u128::from(length) * u128::from(element.width)).div_ceil(32));
+    require!(
+        given == needed,
+        s,
+        Rule::PartCount,
+        "{} takes {needed} words of data, but {} gives {given}",
+        s.shown(1),
+        s.op()
+    );
     Ok(())
 }
 
 pub fn is_descriptor(op: Op) -> bool {
-    matches!(op, Op::TypeBufferEXT | Op::TypeImage | Op::TypeSampler | Op::TypeTensorARM | Op::TypeAccelerationStructureKHR)
+    matches!(
+        op,
+        Op::TypeBufferEXT | Op::TypeImage | Op::TypeSampler | Op::TypeTensorARM | Op::TypeAccelerationStructureKHR
+    )
 }
 
 fn descriptor(s: &Site, word: usize) -> Check {
@@ -117,7 +139,8 @@ fn function_pointer(s: &Site) -> Check {
 /// The operation is checked by its own row, as if it stood alone.
 fn operation(s: &Site) -> Check {
     let (cx, op) = (s.cx, Op(s.word(3) as u16));
-    let for_all = (Op::SNegate..=Op::SMod).contains(&op) && !matches!(op, Op::FNegate | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv)
+    let for_all = (Op::SNegate..=Op::SMod).contains(&op)
+        && !matches!(op, Op::FNegate | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv)
         || (Op::LogicalEqual..=Op::Not).contains(&op)
         || matches!(op, Op::SConvert | Op::FConvert | Op::VectorShuffle | Op::CompositeExtract | Op::CompositeInsert)
         || matches!(op, Op::CooperativeMatrixLengthNV | Op::CooperativeMatrixLengthKHR)

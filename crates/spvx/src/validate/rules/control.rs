@@ -16,7 +16,8 @@ pub const TABLE: Table = table! { Op:
     AbortKHR => rule(abort).taking(Marks::TYPE.or(Marks::UNTYPED)),
 };
 
-static DISTINCT_TARGETS: StageLimit = StageLimit::not(Stages::MAXIMAL_RECONVERGENCE).because("a conditional branch with one target twice", 0);
+static DISTINCT_TARGETS: StageLimit =
+    StageLimit::not(Stages::MAXIMAL_RECONVERGENCE).because("a conditional branch with one target twice", 0);
 
 #[inline]
 fn label(s: &Site, word: usize) -> Check {
@@ -24,9 +25,20 @@ fn label(s: &Site, word: usize) -> Check {
 }
 
 fn conditional(s: &Site) -> Check {
-    require!(matches!(s.word_count(), 4 | 6), s.at(4), Rule::BranchOperands, "a conditional branch has two weights or none, not {}", s.word_count() - 4);
+    require!(
+        matches!(s.word_count(), 4 | 6),
+        s.at(4),
+        Rule::BranchOperands,
+        "a conditional branch has two weights or none, not {}",
+        s.word_count() - 4
+    );
     if s.id(2) == s.id(3) {
-        require!(s.cx.version < Version::V1_6, s.at(3), Rule::BranchOperands, "from SPIR-V 1.6 on, the two targets of a conditional branch must differ");
+        require!(
+            s.cx.version < Version::V1_6,
+            s.at(3),
+            Rule::BranchOperands,
+            "from SPIR-V 1.6 on, the two targets of a conditional branch must differ"
+        );
         s.limit_stages(&DISTINCT_TARGETS);
     }
     Ok(())
@@ -48,10 +60,17 @@ fn loop_merge(s: &Site) -> Check {
     let (control, cause) = (Loop(s.word(3)), Rule::LoopControl);
     require!(s.id(1) != s.id(2), s.at(2), Rule::MergeBlock, "a loop's merge block and continue target must differ");
     for other in [Loop::Unroll, Loop::PeelCount, Loop::PartialCount] {
-        require!(!(control.intersects(Loop::DontUnroll) && control.intersects(other)), s.at(3), cause, "DontUnroll contradicts {other}");
+        require!(
+            !(control.intersects(Loop::DontUnroll) && control.intersects(other)),
+            s.at(3),
+            cause,
+            "DontUnroll contradicts {other}"
+        );
     }
     if control.intersects(Loop::IterationMultiple) {
-        let word = 4 + (control.0 & (Loop::DependencyLength | Loop::MinIterations | Loop::MaxIterations).0).count_ones() as usize;
+        let word = 4
+            + (control.0 & (Loop::DependencyLength | Loop::MinIterations | Loop::MaxIterations).0).count_ones()
+                as usize;
         require!(s.word(word) != 0, s.at(word), cause, "IterationMultiple must be at least 1");
     }
     Ok(())
@@ -62,8 +81,14 @@ fn phi(s: &Site) -> Check {
     super::composite::not_void(s, 1)?;
     if result.is_pointer() {
         super::pointers::check_selection(s)?;
-    } else if matches!(result.op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage) && !cx.options.before_hlsl_legalization {
-        s.at(1).expect_capability(&[Capability::BindlessTextureNV], Rule::TypeCapability, "a phi of images or samplers")?;
+    } else if matches!(result.op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
+        && !cx.options.before_hlsl_legalization
+    {
+        s.at(1).expect_capability(
+            &[Capability::BindlessTextureNV],
+            Rule::TypeCapability,
+            "a phi of images or samplers",
+        )?;
     }
     for word in (3..s.word_count()).step_by(2) {
         s.expect_type(word, result.id, "the result type")?;

@@ -5,7 +5,8 @@ use crate::spirv::AddressingModel;
 
 const FROM_FLOAT: &[Want] = &[of(or_cooperative(FLOATS)).and(converted_lanes)];
 const FROM_INT: &[Want] = &[of(or_cooperative(INTS)).and(converted_lanes)];
-const SPECIFIC: &[StorageClass] = &[StorageClass::Workgroup, StorageClass::CrossWorkgroup, StorageClass::Function, StorageClass::CodeSectionINTEL];
+const SPECIFIC: &[StorageClass] =
+    &[StorageClass::Workgroup, StorageClass::CrossWorkgroup, StorageClass::Function, StorageClass::CodeSectionINTEL];
 const POINTER: Want = of(Class::POINTER);
 
 pub const TABLE: Table = table! { Op:
@@ -27,7 +28,11 @@ pub const TABLE: Table = table! { Op:
 
 pub fn uint64_or_pair(s: &Site, word: usize) -> Check {
     let is_fit = s.ty(word).is(UINT.and(Class::BITS_64)) || s.ty(word).is(vector(UINT32, 2));
-    if is_fit { Ok(()) } else { s.mismatch(word, format_args!("be a 64-bit unsigned integer, or a vector of two 32-bit ones")) }
+    if is_fit {
+        Ok(())
+    } else {
+        s.mismatch(word, format_args!("be a 64-bit unsigned integer, or a vector of two 32-bit ones"))
+    }
 }
 
 fn converted_lanes(s: &Site, word: usize) -> Check {
@@ -43,13 +48,25 @@ fn computable(s: &Site) -> Check {
 
 fn changes_width(s: &Site) -> Check {
     let width = s.result().width;
-    require!(width != s.ty(3).width, s.at(3), Rule::IdleConversion, "{} must change the width, but both sides have {width} bits", s.op());
+    require!(
+        width != s.ty(3).width,
+        s.at(3),
+        Rule::IdleConversion,
+        "{} must change the width, but both sides have {width} bits",
+        s.op()
+    );
     Ok(())
 }
 
 fn changes_format(s: &Site) -> Check {
     let component = s.result().leaf;
-    require!(component != s.ty(3).leaf, s.at(3), Rule::IdleConversion, "OpFConvert must change the component type, but both sides have {}", s.cx.name(component));
+    require!(
+        component != s.ty(3).leaf,
+        s.at(3),
+        Rule::IdleConversion,
+        "OpFConvert must change the component type, but both sides have {}",
+        s.cx.name(component)
+    );
     Ok(())
 }
 
@@ -67,12 +84,28 @@ fn address(s: &Site, pointer: usize, integer: usize) -> Check {
     if !pointer_type.is_pointer() {
         s.expect(pointer, Class::POINTER)?;
     }
-    require!(cx.addressing != AddressingModel::Logical, s, Rule::Addressing, "{} needs pointers with addresses, but the addressing model is Logical", s.op());
+    require!(
+        cx.addressing != AddressingModel::Logical,
+        s,
+        Rule::Addressing,
+        "{} needs pointers with addresses, but the addressing model is Logical",
+        s.op()
+    );
     if cx.addressing == AddressingModel::PhysicalStorageBuffer64 {
         let storage = pointer_type.storage().unwrap_or_default();
-        require!(storage == StorageClass::PhysicalStorageBuffer, s.at(pointer), Rule::PointerStorage, "only a PhysicalStorageBuffer pointer has an address, and this points into {storage}");
+        require!(
+            storage == StorageClass::PhysicalStorageBuffer,
+            s.at(pointer),
+            Rule::PointerStorage,
+            "only a PhysicalStorageBuffer pointer has an address, and this points into {storage}"
+        );
         let width = s.ty(integer).width;
-        require!(!cx.vulkan || width == 64, s.at(integer), Rule::Addressing.vuid(4710), "in Vulkan an address has 64 bits, but this integer has {width}");
+        require!(
+            !cx.vulkan || width == 64,
+            s.at(integer),
+            Rule::Addressing.vuid(4710),
+            "in Vulkan an address has 64 bits, but this integer has {width}"
+        );
     }
     Ok(())
 }
@@ -106,9 +139,17 @@ fn bitcast(s: &Site) -> Check {
             s.expect(number, INT)?;
         }
     } else if !result.is_pointer() {
-        let bits = |ty: &Type| u64::from(ty.width) * u64::from(if ty.is(Class::COOPERATIVE_MATRIX) { 1 } else { ty.lanes });
+        let bits =
+            |ty: &Type| u64::from(ty.width) * u64::from(if ty.is(Class::COOPERATIVE_MATRIX) { 1 } else { ty.lanes });
         let is_open = bits(result) == 0 || bits(operand) == 0;
-        require!(is_open || bits(result) == bits(operand), s.at(3), Rule::BitcastWidth, "OpBitcast must keep the number of bits, but it turns {} into {}", bits(operand), bits(result));
+        require!(
+            is_open || bits(result) == bits(operand),
+            s.at(3),
+            Rule::BitcastWidth,
+            "OpBitcast must keep the number of bits, but it turns {} into {}",
+            bits(operand),
+            bits(result)
+        );
     }
     // A pointer to a small type is as limited here as the type.
     s.expect_computable(1, if result.is_pointer() { cx.ty(result.pointee()) } else { result })

@@ -66,7 +66,12 @@ fn agree(s: &Site, word: usize, what: &str, values: &[Option<u64>]) -> Check {
     let mut known = values.iter().flatten();
     let first = known.next();
     if let Some((first, other)) = first.zip(known.find(|&other| Some(other) != first)) {
-        s.at(word).fault(Rule::MatrixShape, format_args!("{} needs matrices that agree in {what}, but they have {first} and {other}", s.op())).report()?;
+        s.at(word)
+            .fault(
+                Rule::MatrixShape,
+                format_args!("{} needs matrices that agree in {what}, but they have {first} and {other}", s.op()),
+            )
+            .report()?;
     }
     Ok(())
 }
@@ -111,7 +116,9 @@ fn expect_use(s: &Site, word: usize, uses: &[Use]) -> Check {
 
 fn multiply(s: &Site) -> Check {
     let [result, a, b, c] = [1, 3, 4, 5].map(|word| shape(s.cx, s.ty(word)));
-    for (word, role) in [(3, Use::MatrixAKHR), (4, Use::MatrixBKHR), (5, Use::MatrixAccumulatorKHR), (1, Use::MatrixAccumulatorKHR)] {
+    for (word, role) in
+        [(3, Use::MatrixAKHR), (4, Use::MatrixBKHR), (5, Use::MatrixAccumulatorKHR), (1, Use::MatrixAccumulatorKHR)]
+    {
         expect_use(s, word, &[role])?;
     }
     agree(s, 0, "scope", &[result.scope, a.scope, b.scope, c.scope])?;
@@ -122,7 +129,11 @@ fn multiply(s: &Site) -> Check {
 
 fn memory(s: &Site, word: usize, is_array: bool) -> Check {
     let (cx, pointer) = (s.cx, s.ty(word));
-    s.expect_storage(word, &[S::Workgroup, S::StorageBuffer, S::PhysicalStorageBuffer], Rule::PointerStorage.vuid(8973))?;
+    s.expect_storage(
+        word,
+        &[S::Workgroup, S::StorageBuffer, S::PhysicalStorageBuffer],
+        Rule::PointerStorage.vuid(8973),
+    )?;
     let pointee = cx.ty(pointer.element);
     let is_fit = if is_array { pointee.is_array() && cx.ty(pointee.element).is(NUMBERS) } else { pointee.is(NUMBERS) };
     if is_fit || pointer.op != Op::TypePointer {
@@ -137,20 +148,36 @@ fn access(s: &Site, word: usize, pointer: usize, direction: Direction) -> Check 
 
 fn matrix_access(s: &Site, pointer: usize, layout: usize, direction: Direction) -> Check {
     let (stated, stride) = (s.integer(layout).map(|layout| MatrixLayout(layout as u32)), layout + 1);
-    require!(s.has(stride) || stated.is_none_or(|layout| layout.name().is_none()), s.at(layout), Rule::MatrixShape, "the layout {} needs a Stride", stated.unwrap_or_default());
-    if let Some(layout @ (MatrixLayout::RowBlockedInterleavedARM | MatrixLayout::ColumnBlockedInterleavedARM)) = stated {
+    require!(
+        s.has(stride) || stated.is_none_or(|layout| layout.name().is_none()),
+        s.at(layout),
+        Rule::MatrixShape,
+        "the layout {} needs a Stride",
+        stated.unwrap_or_default()
+    );
+    if let Some(layout @ (MatrixLayout::RowBlockedInterleavedARM | MatrixLayout::ColumnBlockedInterleavedARM)) = stated
+    {
         s.expect_constant(stride, Rule::ConstantOperand)?;
         let matrix = shape(s.cx, s.ty(if direction == Direction::Read { 1 } else { 2 }));
         let divided = if layout == MatrixLayout::RowBlockedInterleavedARM { matrix.columns } else { matrix.rows };
         let is_fit = |stride: u64| matches!(stride, 1 | 2 | 4) && divided.is_none_or(|count| count % stride == 0);
-        require!(s.integer(stride).is_none_or(is_fit), s.at(stride), Rule::MatrixShape, "the layout {layout} needs a Stride of 1, 2 or 4 that divides the matrix");
+        require!(
+            s.integer(stride).is_none_or(is_fit),
+            s.at(stride),
+            Rule::MatrixShape,
+            "the layout {layout} needs a Stride of 1, 2 or 4 that divides the matrix"
+        );
     }
     access(s, stride + 1, pointer, direction)
 }
 
 fn tensor_access(s: &Site, pointer: usize, direction: Direction) -> Check {
     let cx = s.cx;
-    s.expect_storage(pointer, &[S::Workgroup, S::StorageBuffer, S::PhysicalStorageBuffer], Rule::PointerStorage.vuid(8973))?;
+    s.expect_storage(
+        pointer,
+        &[S::Workgroup, S::StorageBuffer, S::PhysicalStorageBuffer],
+        Rule::PointerStorage.vuid(8973),
+    )?;
     let mask_word = check_access(s, pointer + 3, &[pointer], direction)?;
     let (mask, mut word) = (Addressing(s.word(mask_word)), mask_word + 1);
     if mask.intersects(Addressing::TensorView) {
@@ -159,11 +186,18 @@ fn tensor_access(s: &Site, pointer: usize, direction: Direction) -> Check {
     }
     if mask.intersects(Addressing::DecodeFunc) {
         let dimensions = cx.integer(cx.module.def(s.type_id(pointer + 2)).id(2));
-        let is_coordinates = |ty: &Type| ty.op == Op::TypeArray && cx.ty(ty.element).is(INT32) && cx.array_length(ty).zip(dimensions).is_none_or(|(a, b)| a == b);
-        let takes = |parameters: &[&Type]| {
-            matches!(parameters, [block, a, b] if block.storage() == Some(S::PhysicalStorageBuffer) && is_coordinates(a) && is_coordinates(b))
+        let is_coordinates = |ty: &Type| {
+            ty.op == Op::TypeArray
+                && cx.ty(ty.element).is(INT32)
+                && cx.array_length(ty).zip(dimensions).is_none_or(|(a, b)| a == b)
         };
-        expect_callback(s, word, takes, "a PhysicalStorageBuffer pointer, and two arrays with an integer for each dimension")?;
+        let takes = |parameters: &[&Type]| matches!(parameters, [block, a, b] if block.storage() == Some(S::PhysicalStorageBuffer) && is_coordinates(a) && is_coordinates(b));
+        expect_callback(
+            s,
+            word,
+            takes,
+            "a PhysicalStorageBuffer pointer, and two arrays with an integer for each dimension",
+        )?;
     }
     Ok(())
 }
@@ -172,7 +206,8 @@ fn tensor_access(s: &Site, pointer: usize, direction: Direction) -> Check {
 fn expect_callback(s: &Site, word: usize, takes: impl Fn(&[&Type]) -> bool, parameters: &str) -> Check {
     s.expect_def(word, &[Op::Function])?;
     let (signature, component) = (s.cx.module.def(s.def(word).id(4)), s.result().element);
-    let is_fit = signature.id(2) == component && takes(&signature.ids_from(3).map(|id| s.cx.ty(id)).collect::<Vec<_>>());
+    let is_fit =
+        signature.id(2) == component && takes(&signature.ids_from(3).map(|id| s.cx.ty(id)).collect::<Vec<_>>());
     require!(is_fit, s.at(word), Rule::Callback, "{} must return {}, and take {parameters}", s.shown(word), s.cx.name(component); see(signature, "its type"));
     Ok(())
 }
@@ -189,10 +224,20 @@ fn reduce(s: &Site) -> Check {
             agree(s, 3, "rows, once the result's are doubled", &[doubled(result.rows), matrix.rows])?;
             agree(s, 3, "columns, once the result's are doubled", &[doubled(result.columns), matrix.columns])?;
         }
-        _ => require!(how == Reduce::Row | Reduce::Column, s.at(4), Rule::MatrixShape, "a matrix is reduced by Row, Column, both, or 2x2, not {how}"),
+        _ => require!(
+            how == Reduce::Row | Reduce::Column,
+            s.at(4),
+            Rule::MatrixShape,
+            "a matrix is reduced by Row, Column, both, or 2x2, not {how}"
+        ),
     }
     let component = s.result().element;
-    expect_callback(s, 5, |parameters| parameters.len() == 2 && parameters.iter().all(|ty| ty.id == component), "two of those")
+    expect_callback(
+        s,
+        5,
+        |parameters| parameters.len() == 2 && parameters.iter().all(|ty| ty.id == component),
+        "two of those",
+    )
 }
 
 fn per_element(s: &Site) -> Check {
@@ -200,7 +245,8 @@ fn per_element(s: &Site) -> Check {
     for word in (5..s.word_count()).filter(|&word| s.ty(word).is(Class::COOPERATIVE_MATRIX)) {
         s.expect_type(word, result.id, "the result type")?;
     }
-    let extras = (5..s.word_count()).map(|word| if s.type_id(word) == result.id { result.element } else { s.type_id(word) });
+    let extras =
+        (5..s.word_count()).map(|word| if s.type_id(word) == result.id { result.element } else { s.type_id(word) });
     let takes = |parameters: &[&Type]| {
         matches!(parameters, [row, column, element, rest @ ..]
             if row.is(INT32) && column.is(INT32) && element.id == result.element && rest.iter().map(|ty| ty.id).eq(extras.clone()))
@@ -213,9 +259,13 @@ fn vector_times_matrix(s: &Site, rows: usize) -> Check {
     let lanes = |word| Some(u64::from(s.ty(word).lanes)).filter(|&lanes| lanes != 0);
     s.expect(1, vectors(NUMBER))?;
     agree(s, rows, "M and the components of the result", &[s.integer(rows), lanes(1)])?;
-    let is_packed = |how: u64| matches!(ComponentType(how as u32), ComponentType::SignedInt8PackedNV | ComponentType::UnsignedInt8PackedNV);
+    let is_packed = |how: u64| {
+        matches!(ComponentType(how as u32), ComponentType::SignedInt8PackedNV | ComponentType::UnsignedInt8PackedNV)
+    };
     match s.integer(4) {
-        Some(how) if !is_packed(how) => agree(s, rows + 1, "K and the components of the Input", &[s.integer(rows + 1), lanes(3)]),
+        Some(how) if !is_packed(how) => {
+            agree(s, rows + 1, "K and the components of the Input", &[s.integer(rows + 1), lanes(3)])
+        }
         _ => Ok(()),
     }
 }
@@ -229,12 +279,22 @@ fn slice_element(s: &Site, word: usize) -> Check {
 fn cast_array(s: &Site) -> Check {
     let bits = |ty: &Type| s.cx.array_length(ty).map(|length| length.saturating_mul(s.cx.ty(ty.element).width.into()));
     let sizes = bits(s.ty(3)).zip(bits(s.result()));
-    require!(sizes.is_none_or(|(from, to)| from == to), s.at(3), Rule::BitcastWidth, "{} must keep the number of bits", s.op());
+    require!(
+        sizes.is_none_or(|(from, to)| from == to),
+        s.at(3),
+        Rule::BitcastWidth,
+        "{} must keep the number of bits",
+        s.op()
+    );
     Ok(())
 }
 
 fn sub_array(s: &Site) -> Check {
-    if s.ty(3).element == s.result().element { Ok(()) } else { s.mismatch(3, format_args!("have the elements of the result")) }
+    if s.ty(3).element == s.result().element {
+        Ok(())
+    } else {
+        s.mismatch(3, format_args!("have the elements of the result"))
+    }
 }
 
 /// Each invocation holds one row of the matrix, or for matrix B one column, as an array that may be packed into words.
@@ -251,8 +311,18 @@ fn row_of_matrix(s: &Site, matrix: usize, array: usize) -> Check {
     }
     let count = if role == Use::MatrixBKHR { shape.rows } else { shape.columns };
     let bits = count.map(|count| count.saturating_mul(component.width.into()));
-    require!(is_accumulator || bits.is_none_or(|bits| bits == 256), s.at(matrix), Rule::MatrixShape, "each invocation must hold 256 bits of this matrix");
+    require!(
+        is_accumulator || bits.is_none_or(|bits| bits == 256),
+        s.at(matrix),
+        Rule::MatrixShape,
+        "each invocation must hold 256 bits of this matrix"
+    );
     let held = cx.array_length(s.ty(array)).map(|length| length.saturating_mul(element.width.into()));
-    require!(held.zip(bits).is_none_or(|(held, bits)| held == bits), s.at(array), Rule::MatrixShape, "the array must hold exactly one invocation's share of the matrix");
+    require!(
+        held.zip(bits).is_none_or(|(held, bits)| held == bits),
+        s.at(array),
+        Rule::MatrixShape,
+        "the array must hold exactly one invocation's share of the matrix"
+    );
     Ok(())
 }

@@ -19,13 +19,35 @@ fn vulkan_since(capability: Capability) -> Option<(u8, u8)> {
     use Capability as C;
     let within = |first: C, last: C| (first..=last).contains(&capability);
     match capability {
-        C::Matrix | C::Shader | C::Geometry | C::Tessellation | C::Float16 | C::Float64 | C::Int64 | C::Int64Atomics | C::Int8 => Some((1, 0)),
+        C::Matrix
+        | C::Shader
+        | C::Geometry
+        | C::Tessellation
+        | C::Float16
+        | C::Float64
+        | C::Int64
+        | C::Int64Atomics
+        | C::Int8 => Some((1, 0)),
         C::BFloat16TypeKHR | C::Float8EXT | C::PushConstantBanksNV => Some((1, 0)),
         _ if within(C::Int16, C::SampleRateShading) || within(C::InputAttachment, C::MultiViewport) => Some((1, 0)),
-        C::DrawParameters | C::DeviceGroup | C::MultiView | C::VariablePointersStorageBuffer | C::VariablePointers => Some((1, 1)),
-        _ if within(C::GroupNonUniform, C::GroupNonUniformQuad) || within(C::StorageBuffer16BitAccess, C::StorageInputOutput16) => Some((1, 1)),
-        C::ShaderLayer | C::ShaderViewportIndex | C::VulkanMemoryModel | C::VulkanMemoryModelDeviceScope | C::PhysicalStorageBufferAddresses => Some((1, 2)),
-        _ if within(C::StorageBuffer8BitAccess, C::StoragePushConstant8) || within(C::DenormPreserve, C::RoundingModeRTZ) => Some((1, 2)),
+        C::DrawParameters | C::DeviceGroup | C::MultiView | C::VariablePointersStorageBuffer | C::VariablePointers => {
+            Some((1, 1))
+        }
+        _ if within(C::GroupNonUniform, C::GroupNonUniformQuad)
+            || within(C::StorageBuffer16BitAccess, C::StorageInputOutput16) =>
+        {
+            Some((1, 1))
+        }
+        C::ShaderLayer
+        | C::ShaderViewportIndex
+        | C::VulkanMemoryModel
+        | C::VulkanMemoryModelDeviceScope
+        | C::PhysicalStorageBufferAddresses => Some((1, 2)),
+        _ if within(C::StorageBuffer8BitAccess, C::StoragePushConstant8)
+            || within(C::DenormPreserve, C::RoundingModeRTZ) =>
+        {
+            Some((1, 2))
+        }
         _ if within(C::ShaderNonUniform, C::StorageTexelBufferArrayNonUniformIndexing) => Some((1, 2)),
         _ if within(C::DotProductInputAll, C::DotProduct) || capability == C::DemoteToHelperInvocation => Some((1, 3)),
         C::FloatControls2 => Some((1, 4)),
@@ -51,7 +73,11 @@ fn opencl_since(cx: &Context, capability: Capability) -> Option<(u8, u8)> {
 fn capability(s: &Site, word: usize) -> Check {
     let (cx, capability, target) = (s.cx, Capability(s.word(word)), s.cx.options.target);
     if capability == Capability::CooperativeMatrixKHR && cx.shader {
-        s.at(word).expect_capability(&[Capability::VulkanMemoryModel], Rule::Capability, "CooperativeMatrixKHR in a shader")?;
+        s.at(word).expect_capability(
+            &[Capability::VulkanMemoryModel],
+            Rule::Capability,
+            "CooperativeMatrixKHR in a shader",
+        )?;
     }
     let since = match target.api() {
         Api::Vulkan => vulkan_since(capability),
@@ -66,9 +92,13 @@ fn capability(s: &Site, word: usize) -> Check {
     if extensions.clone().any(|extension| cx.has_extension(extension)) {
         return Ok(());
     }
-    let fault = s.at(word).fault(Rule::CapabilityEnvironment, format_args!("{target} does not have the capability {}", info.name()));
+    let fault = s
+        .at(word)
+        .fault(Rule::CapabilityEnvironment, format_args!("{target} does not have the capability {}", info.name()));
     match extensions.next() {
-        Some(extension) if since.is_none() => fault.help(format!("declare `OpExtension \"{extension}\"`")).once_for_name(extension).report(),
+        Some(extension) if since.is_none() => {
+            fault.help(format!("declare `OpExtension \"{extension}\"`")).once_for_name(extension).report()
+        }
         _ => fault.report(),
     }
 }
@@ -88,23 +118,55 @@ fn extension(s: &Site, word: usize) -> Check {
         | b"QCOM_image_processing2" => Version::V1_4,
         _ => return Ok(()),
     };
-    require!(s.cx.version >= since, s.at(word), Rule::Version, "{name} needs SPIR-V {since}, but the module is {}", s.cx.version);
+    require!(
+        s.cx.version >= since,
+        s.at(word),
+        Rule::Version,
+        "{name} needs SPIR-V {since}, but the module is {}",
+        s.cx.version
+    );
     Ok(())
 }
 
 fn memory_model(s: &Site) -> Check {
     let (cx, addressing, model) = (s.cx, AddressingModel(s.word(1)), MemoryModel(s.word(2)));
     let is_matched = model == MemoryModel::Vulkan || !cx.has(Capability::VulkanMemoryModel);
-    require!(is_matched, s.at(2), Rule::MemoryModel, "the capability VulkanMemoryModel needs the memory model Vulkan, not {model}");
+    require!(
+        is_matched,
+        s.at(2),
+        Rule::MemoryModel,
+        "the capability VulkanMemoryModel needs the memory model Vulkan, not {model}"
+    );
     let is_physical = matches!(addressing, AddressingModel::Physical32 | AddressingModel::Physical64);
-    require!(!cx.opencl || is_physical, s.at(1), Rule::MemoryModel, "OpenCL needs Physical32 or Physical64 addressing, not {addressing}");
-    require!(!cx.opencl || model == MemoryModel::OpenCL, s.at(2), Rule::MemoryModel, "OpenCL needs the memory model OpenCL, not {model}");
-    require!(!cx.vulkan || !is_physical, s.at(1), Rule::MemoryModel.vuid(4635), "Vulkan needs Logical or PhysicalStorageBuffer64 addressing, not {addressing}");
+    require!(
+        !cx.opencl || is_physical,
+        s.at(1),
+        Rule::MemoryModel,
+        "OpenCL needs Physical32 or Physical64 addressing, not {addressing}"
+    );
+    require!(
+        !cx.opencl || model == MemoryModel::OpenCL,
+        s.at(2),
+        Rule::MemoryModel,
+        "OpenCL needs the memory model OpenCL, not {model}"
+    );
+    require!(
+        !cx.vulkan || !is_physical,
+        s.at(1),
+        Rule::MemoryModel.vuid(4635),
+        "Vulkan needs Logical or PhysicalStorageBuffer64 addressing, not {addressing}"
+    );
     Ok(())
 }
 
 fn sampler_addressing(s: &Site) -> Check {
-    require!(matches!(s.word(1), 32 | 64), s.at(1), Rule::MemoryModel, "the handle of a bindless image has 32 or 64 bits, not {}", s.word(1));
+    require!(
+        matches!(s.word(1), 32 | 64),
+        s.at(1),
+        Rule::MemoryModel,
+        "the handle of a bindless image has 32 or 64 bits, not {}",
+        s.word(1)
+    );
     Ok(())
 }
 
@@ -112,7 +174,8 @@ fn sampler_addressing(s: &Site) -> Check {
 pub fn check_storage_class(s: &Site, word: usize) -> Check {
     use StorageClass as S;
     let storage = S(s.word(word));
-    let is_known = (storage <= S::StorageBuffer && !matches!(storage, S::CrossWorkgroup | S::Generic | S::AtomicCounter))
+    let is_known = (storage <= S::StorageBuffer
+        && !matches!(storage, S::CrossWorkgroup | S::Generic | S::AtomicCounter))
         || (S::CallableDataKHR..=S::TaskPayloadWorkgroupEXT).contains(&storage)
         || matches!(storage, S::TileImageEXT | S::TileAttachmentQCOM | S::NodePayloadAMDX | S::HitObjectAttributeEXT);
     let cause = Rule::StorageClassEnvironment.vuid(4643);

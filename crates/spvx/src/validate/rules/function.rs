@@ -31,13 +31,23 @@ pub fn check_parameter(s: &Site, index: usize) -> Check {
 /// Whether `id` has `LinkageAttributes` that import it.
 pub fn is_imported(cx: &Context, id: Id) -> bool {
     let stated = cx.decorations.find(id, Decoration::LinkageAttributes);
-    stated.is_some_and(|applied| cx.module.instruction_at(applied.offset()).words().last() == Some(&LinkageType::Import.0))
+    stated.is_some_and(|applied| {
+        cx.module.instruction_at(applied.offset()).words().last() == Some(&LinkageType::Import.0)
+    })
 }
 
 pub fn check_linkage(s: &Site, is_declaration: bool) -> Check {
     match (is_declaration, is_imported(s.cx, s.id(2))) {
-        (true, false) => s.at(2).fault(Rule::Linkage, format_args!("{} has no body, so it must be imported with LinkageAttributes", s.shown(2))).report(),
-        (false, true) => s.at(2).fault(Rule::Linkage, format_args!("{} is imported, so it cannot have a body", s.shown(2))).report(),
+        (true, false) => s
+            .at(2)
+            .fault(
+                Rule::Linkage,
+                format_args!("{} has no body, so it must be imported with LinkageAttributes", s.shown(2)),
+            )
+            .report(),
+        (false, true) => {
+            s.at(2).fault(Rule::Linkage, format_args!("{} is imported, so it cannot have a body", s.shown(2))).report()
+        }
         _ => Ok(()),
     }
 }
@@ -54,7 +64,11 @@ fn call(s: &Site) -> Check {
     require!(given == count, s, Rule::ParameterCount, "{} takes {count} arguments, but this call gives {given}", s.shown(3); see(callee, "declared here"));
     for (word, parameter) in (4..s.word_count()).zip(signature.ids_from(3)) {
         let (argument, parameter) = (s.ty(word), cx.ty(parameter));
-        let is_close = || argument.op == Op::TypePointer && parameter.op == argument.op && types_match(cx, argument.element, parameter.element, false);
+        let is_close = || {
+            argument.op == Op::TypePointer
+                && parameter.op == argument.op
+                && types_match(cx, argument.element, parameter.element, false)
+        };
         if argument.id != parameter.id && !(cx.options.before_hlsl_legalization && is_close()) {
             s.expect_type(word, parameter.id, &format!("that of parameter {} of {}", word - 3, s.shown(3)))?;
         }
@@ -71,7 +85,9 @@ fn check_pointer_argument(s: &Site, word: usize, storage: S) -> Check {
     match storage {
         S::PhysicalStorageBuffer | S::UniformConstant => return Ok(()),
         S::Function | S::Private | S::Workgroup | S::AtomicCounter | S::TileImageEXT | S::TileAttachmentQCOM => {}
-        _ => require!(is_variable, s.at(word), Rule::PointerArgument, "under logical addressing a pointer into {storage} cannot be passed to a function"; help(super::pointers::variable_pointer_help(Some(storage)))),
+        _ => {
+            require!(is_variable, s.at(word), Rule::PointerArgument, "under logical addressing a pointer into {storage} cannot be passed to a function"; help(super::pointers::variable_pointer_help(Some(storage))))
+        }
     }
     let op = s.def(word).op();
     require!(
@@ -105,6 +121,11 @@ fn return_value(s: &Site) -> Check {
         see_word(function, 1, "declared here")
     );
     let is_logical = ty.is_pointer() && cx.addressing == AddressingModel::Logical && !cx.relaxes_logical_pointers();
-    require!(!is_logical || cx.has(Capability::VariablePointersStorageBuffer), s.at(1), Rule::LogicalPointer, "under logical addressing a function cannot return a pointer");
+    require!(
+        !is_logical || cx.has(Capability::VariablePointersStorageBuffer),
+        s.at(1),
+        Rule::LogicalPointer,
+        "under logical addressing a function cannot return a pointer"
+    );
     Ok(())
 }

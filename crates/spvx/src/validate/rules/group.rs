@@ -43,23 +43,40 @@ fn uniform_index(s: &Site, word: usize) -> Check {
 }
 
 fn power_of_two(s: &Site, word: usize) -> Check {
-    require!(s.integer(word).is_none_or(u64::is_power_of_two), s.at(word), Rule::GroupOperation, "a cluster size must be a power of two");
+    require!(
+        s.integer(word).is_none_or(u64::is_power_of_two),
+        s.at(word),
+        Rule::GroupOperation,
+        "a cluster size must be a power of two"
+    );
     Ok(())
 }
 
 fn counting_operation(s: &Site, word: usize) -> Check {
     let operation = Operation(s.word(word));
-    require!(!s.cx.vulkan || operation <= Operation::ExclusiveScan, s.at(word), Rule::GroupOperation.vuid(4685), "in Vulkan a ballot is counted by Reduce, InclusiveScan or ExclusiveScan, not {operation}");
+    require!(
+        !s.cx.vulkan || operation <= Operation::ExclusiveScan,
+        s.at(word),
+        Rule::GroupOperation.vuid(4685),
+        "in Vulkan a ballot is counted by Reduce, InclusiveScan or ExclusiveScan, not {operation}"
+    );
     Ok(())
 }
 
 /// The last operand says how the group is divided.
 fn partition(s: &Site) -> Check {
     let operation = Operation(s.word(4));
-    require!(s.has(6) || operation <= Operation::ExclusiveScan, s.at(4), Rule::GroupOperation, "{operation} needs a last operand that divides the group");
+    require!(
+        s.has(6) || operation <= Operation::ExclusiveScan,
+        s.at(4),
+        Rule::GroupOperation,
+        "{operation} needs a last operand that divides the group"
+    );
     match operation {
         _ if !s.has(6) => Ok(()),
-        Operation::PartitionedReduceEXT | Operation::PartitionedInclusiveScanEXT | Operation::PartitionedExclusiveScanEXT => s.expect(6, vector(INT, 4)),
+        Operation::PartitionedReduceEXT
+        | Operation::PartitionedInclusiveScanEXT
+        | Operation::PartitionedExclusiveScanEXT => s.expect(6, vector(INT, 4)),
         _ => of(UINT).constant().check(s, 6, 3),
     }
 }

@@ -22,9 +22,11 @@ fn selectable(s: &Site, word: usize) -> Check {
     match result.op {
         _ if result.is(LANES) => Ok(()),
         _ if result.is_pointer() => super::pointers::check_selection(s),
-        Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => {
-            s.at(word).expect_capability(&[Capability::BindlessTextureNV], Rule::TypeCapability, "selecting between images or samplers")
-        }
+        Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage => s.at(word).expect_capability(
+            &[Capability::BindlessTextureNV],
+            Rule::TypeCapability,
+            "selecting between images or samplers",
+        ),
         Op::TypeArray | Op::TypeMatrix | Op::TypeStruct if cx.version >= Version::V1_4 => Ok(()),
         _ if cx.version >= Version::V1_4 => s.mismatch(word, format_args!("be a scalar, a pointer or a composite")),
         _ => s.mismatch(word, format_args!("be a scalar, a vector or a pointer before SPIR-V 1.4")),

@@ -32,7 +32,15 @@ fn task_payload(s: &Site, word: usize) -> Check {
 
 fn clock_scope(s: &Site, word: usize) -> Check {
     let Some(scope) = super::sync::scope(s, word)? else { return Ok(()) };
-    let is_fit = matches!(scope, Scope::Subgroup | Scope::Device) || !(s.cx.vulkan || s.cx.opencl) || (s.cx.opencl && scope == Scope::Workgroup);
-    require!(is_fit, s.at(word), Rule::ScopeEnvironment.vuid(4652), "{} has no clock of the scope {scope}", s.cx.options.target);
+    let is_fit = matches!(scope, Scope::Subgroup | Scope::Device)
+        || !(s.cx.vulkan || s.cx.opencl)
+        || (s.cx.opencl && scope == Scope::Workgroup);
+    require!(
+        is_fit,
+        s.at(word),
+        Rule::ScopeEnvironment.vuid(4652),
+        "{} has no clock of the scope {scope}",
+        s.cx.options.target
+    );
     Ok(())
 }

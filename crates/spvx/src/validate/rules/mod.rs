@@ -104,7 +104,9 @@ pub fn may_refer_ahead(s: &Site, word: usize) -> bool {
         Op::GroupDecorate | Op::GroupMemberDecorate | Op::BranchConditional | Op::Switch => word != 1,
         Op::FunctionCall | Op::ConstantFunctionPointerINTEL => word == 3,
         Op::GetKernelWorkGroupSize | Op::GetKernelPreferredWorkGroupSizeMultiple => word == 3,
-        Op::GetKernelNDrangeSubGroupCount | Op::GetKernelNDrangeMaxSubGroupSize | Op::CooperativeMatrixPerElementOpNV => word == 4,
+        Op::GetKernelNDrangeSubGroupCount
+        | Op::GetKernelNDrangeMaxSubGroupSize
+        | Op::CooperativeMatrixPerElementOpNV => word == 4,
         Op::CooperativeMatrixReduceNV => word == 5,
         Op::CooperativeMatrixLoadTensorNV => word > 7,
         Op::EnqueueKernel => word == 9,
@@ -128,7 +130,8 @@ mod tests {
 
     #[test]
     fn every_opcode_has_a_row() {
-        let missing: Vec<_> = Grammar::builtin().instructions().filter(|info| super::row(info.op()).is_none()).collect();
+        let missing: Vec<_> =
+            Grammar::builtin().instructions().filter(|info| super::row(info.op()).is_none()).collect();
         assert!(missing.is_empty(), "give these a signature or a rule, or list them in unchecked.rs: {missing:?}");
     }
 }

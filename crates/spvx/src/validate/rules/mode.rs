@@ -24,23 +24,38 @@ fn entry_point(s: &Site) -> Check {
 
 /// The stages that have a mode, and the VUID that says so.
 fn stages_of(cx: &Context, mode: M) -> (Stages, u16) {
-    let mesh = if cx.has_any(&[Capability::MeshShadingNV, Capability::MeshShadingEXT]) { Stages::MESH } else { Stages::NONE };
+    let mesh =
+        if cx.has_any(&[Capability::MeshShadingNV, Capability::MeshShadingEXT]) { Stages::MESH } else { Stages::NONE };
     let stages = match mode {
-        M::Invocations | M::InputPoints | M::InputLines | M::InputLinesAdjacency | M::InputTrianglesAdjacency => Stages::GEOMETRY,
+        M::Invocations | M::InputPoints | M::InputLines | M::InputLinesAdjacency | M::InputTrianglesAdjacency => {
+            Stages::GEOMETRY
+        }
         M::OutputLineStrip | M::OutputTriangleStrip => Stages::GEOMETRY,
         M::OutputPoints => Stages::GEOMETRY.or(mesh),
-        M::SpacingEqual | M::SpacingFractionalEven | M::SpacingFractionalOdd | M::VertexOrderCw | M::VertexOrderCcw => Stages::TESSELLATION,
+        M::SpacingEqual | M::SpacingFractionalEven | M::SpacingFractionalOdd | M::VertexOrderCw | M::VertexOrderCcw => {
+            Stages::TESSELLATION
+        }
         M::PointMode | M::Quads | M::Isolines => Stages::TESSELLATION,
         M::Triangles => Stages::GEOMETRY.or(Stages::TESSELLATION),
         M::OutputVertices => Stages::GEOMETRY.or(Stages::TESSELLATION).or(mesh),
         M::OutputLinesEXT | M::OutputTrianglesEXT | M::OutputPrimitivesEXT => Stages::MESH,
         M::QuadDerivativesKHR => Stages::FRAGMENT.or(Stages::COMPUTE),
-        M::PixelCenterInteger | M::OriginUpperLeft | M::OriginLowerLeft | M::EarlyFragmentTests | M::RequireFullQuadsKHR => Stages::FRAGMENT,
+        M::PixelCenterInteger
+        | M::OriginUpperLeft
+        | M::OriginLowerLeft
+        | M::EarlyFragmentTests
+        | M::RequireFullQuadsKHR => Stages::FRAGMENT,
         M::NonCoherentTileAttachmentReadQCOM => return (Stages::FRAGMENT, 10687),
         M::TileShadingRateQCOM => return (Stages::COMPUTE, 10688),
         _ if (M::DepthReplacing..=M::DepthUnchanged).contains(&mode) || INTERLOCKS.contains(&mode) => Stages::FRAGMENT,
-        _ if (M::NonCoherentColorAttachmentReadEXT..=M::NonCoherentStencilAttachmentReadEXT).contains(&mode) => Stages::FRAGMENT,
-        _ if (M::StencilRefUnchangedFrontAMD..=M::StencilRefLessBackAMD).contains(&mode) || mode == M::EarlyAndLateFragmentTestsAMD => Stages::FRAGMENT,
+        _ if (M::NonCoherentColorAttachmentReadEXT..=M::NonCoherentStencilAttachmentReadEXT).contains(&mode) => {
+            Stages::FRAGMENT
+        }
+        _ if (M::StencilRefUnchangedFrontAMD..=M::StencilRefLessBackAMD).contains(&mode)
+            || mode == M::EarlyAndLateFragmentTestsAMD =>
+        {
+            Stages::FRAGMENT
+        }
         M::LocalSizeHint | M::VecTypeHint | M::ContractionOff | M::LocalSizeHintId => Stages::KERNEL,
         M::LocalSize | M::LocalSizeId => Stages::KERNEL.or(Stages::WORKGROUP),
         _ => Stages::ALL,
@@ -76,7 +91,12 @@ fn mode(s: &Site) -> Check {
         check_for_environment(s, mode, entry)?;
     }
     let is_tile_size = |size: &u32| size.is_power_of_two();
-    require!(mode != M::TileShadingRateQCOM || s.words_from(3).iter().take(2).all(is_tile_size), s.at(3), Rule::ModeOperand, "the x and y of TileShadingRateQCOM must be powers of two");
+    require!(
+        mode != M::TileShadingRateQCOM || s.words_from(3).iter().take(2).all(is_tile_size),
+        s.at(3),
+        Rule::ModeOperand,
+        "the x and y of TileShadingRateQCOM must be powers of two"
+    );
     Ok(())
 }
 
@@ -84,11 +104,26 @@ fn check_for_environment(s: &Site, mode: M, entry: EntryPoint) -> Check {
     let (cx, cause) = (s.cx, Rule::ModeEnvironment);
     match mode {
         _ if !cx.vulkan => {}
-        M::OriginLowerLeft => s.at(2).fault(cause.vuid(4653), format_args!("Vulkan has only OriginUpperLeft")).report()?,
-        M::PixelCenterInteger => s.at(2).fault(cause.vuid(4654), format_args!("Vulkan does not have PixelCenterInteger")).report()?,
-        M::LocalSizeId => require!(cx.options.allow_local_size_id || cx.options.target.api_version() >= (1, 3), s.at(2), cause, "{} does not have LocalSizeId", cx.options.target),
+        M::OriginLowerLeft => {
+            s.at(2).fault(cause.vuid(4653), format_args!("Vulkan has only OriginUpperLeft")).report()?
+        }
+        M::PixelCenterInteger => {
+            s.at(2).fault(cause.vuid(4654), format_args!("Vulkan does not have PixelCenterInteger")).report()?
+        }
+        M::LocalSizeId => require!(
+            cx.options.allow_local_size_id || cx.options.target.api_version() >= (1, 3),
+            s.at(2),
+            cause,
+            "{} does not have LocalSizeId",
+            cx.options.target
+        ),
         M::OutputVertices | M::OutputPrimitivesEXT if entry.model == ExecutionModel::MeshEXT => {
-            require!(s.word(3) != 0, s.at(3), Rule::ModeOperand.vuid(if mode == M::OutputVertices { 7330 } else { 7331 }), "{mode} of a mesh shader must be at least 1");
+            require!(
+                s.word(3) != 0,
+                s.at(3),
+                Rule::ModeOperand.vuid(if mode == M::OutputVertices { 7330 } else { 7331 }),
+                "{mode} of a mesh shader must be at least 1"
+            );
         }
         _ => {}
     }
@@ -96,11 +131,28 @@ fn check_for_environment(s: &Site, mode: M, entry: EntryPoint) -> Check {
 }
 
 fn fast_math_default(s: &Site) -> Check {
-    require!(s.declared(3).is(FLOAT), s.at(3), Rule::FastMath, "FPFastMathDefault is for a float scalar type, which {} is not", s.shown(3));
+    require!(
+        s.declared(3).is(FLOAT),
+        s.at(3),
+        Rule::FastMath,
+        "FPFastMathDefault is for a float scalar type, which {} is not",
+        s.shown(3)
+    );
     let flags = s.cx.word_constant(s.id(4)).map(FastMath);
-    require!(flags.is_some(), s.at(4), Rule::ConstantOperand, "the default must be a 32-bit integer constant that cannot be specialized");
+    require!(
+        flags.is_some(),
+        s.at(4),
+        Rule::ConstantOperand,
+        "the default must be a 32-bit integer constant that cannot be specialized"
+    );
     let flags = flags.unwrap_or_default();
-    let known = FastMath::NotNaN | FastMath::NotInf | FastMath::NSZ | FastMath::AllowRecip | FastMath::AllowContract | FastMath::AllowReassoc | FastMath::AllowTransform;
+    let known = FastMath::NotNaN
+        | FastMath::NotInf
+        | FastMath::NSZ
+        | FastMath::AllowRecip
+        | FastMath::AllowContract
+        | FastMath::AllowReassoc
+        | FastMath::AllowTransform;
     require!(flags.0 & !known.0 == 0, s.at(4), Rule::FastMath, "the default is {flags}, but it may only hold {known}");
     super::annotation::check_fast_math(s, 4, flags)
 }

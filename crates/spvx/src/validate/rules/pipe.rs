@@ -7,7 +7,8 @@ const READ: Want = kind(Op::TypePipe).and(|s, word| access(s, word, &[Access::Re
 const WRITE: Want = kind(Op::TypePipe).and(|s, word| access(s, word, &[Access::WriteOnly]));
 const EITHER: Want = kind(Op::TypePipe).and(|s, word| access(s, word, &[Access::ReadOnly, Access::WriteOnly]));
 const RESERVATION: Want = kind(Op::TypeReserveId);
-const PACKET: Want = of(Class::POINTER).and(|s, word| s.expect_storage(word, &[StorageClass::Generic], Rule::PointerStorage));
+const PACKET: Want =
+    of(Class::POINTER).and(|s, word| s.expect_storage(word, &[StorageClass::Generic], Rule::PointerStorage));
 const N: Want = of(INT32);
 
 pub const TABLE: Table = table! { Op:

@@ -14,13 +14,24 @@ pub const TABLE: Table = table! { Op:
 fn compare(s: &Site) -> Check {
     let (cx, first, second) = (s.cx, s.ty(3), s.ty(4));
     let storage = first.storage().unwrap_or_default();
-    let is_mixed = s.op() != Op::PtrDiff && (first.op == Op::TypeUntypedPointerKHR || second.op == Op::TypeUntypedPointerKHR);
-    if is_mixed { s.expect_storage(4, &[storage], Rule::PointerStorage) } else { s.expect_type(4, first.id, "that of Operand 1") }?;
+    let is_mixed =
+        s.op() != Op::PtrDiff && (first.op == Op::TypeUntypedPointerKHR || second.op == Op::TypeUntypedPointerKHR);
+    if is_mixed {
+        s.expect_storage(4, &[storage], Rule::PointerStorage)
+    } else {
+        s.expect_type(4, first.id, "that of Operand 1")
+    }?;
     if cx.addressing == AddressingModel::Logical {
         s.expect_storage(3, &[S::StorageBuffer, S::Workgroup], Rule::PointerStorage)?;
         require!(cx.allows_variable_pointer(Some(storage)), s, Rule::LogicalPointer, "under logical addressing, comparing pointers needs variable pointers"; help(variable_pointer_help(Some(storage))));
     }
-    require!(storage != S::PhysicalStorageBuffer, s.at(3), Rule::PointerStorage, "PhysicalStorageBuffer pointers are compared as integers, not with {}", s.op());
+    require!(
+        storage != S::PhysicalStorageBuffer,
+        s.at(3),
+        Rule::PointerStorage,
+        "PhysicalStorageBuffer pointers are compared as integers, not with {}",
+        s.op()
+    );
     Ok(())
 }
 
@@ -37,7 +48,15 @@ pub fn variable_pointer_help(storage: Option<S>) -> &'static str {
 pub fn check_operand(s: &Site, word: usize) -> Check {
     let may_be_variable = matches!(
         s.op(),
-        Op::ReturnValue | Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff | Op::Select | Op::Phi | Op::Variable
+        Op::ReturnValue
+            | Op::PtrAccessChain
+            | Op::UntypedPtrAccessChainKHR
+            | Op::PtrEqual
+            | Op::PtrNotEqual
+            | Op::PtrDiff
+            | Op::Select
+            | Op::Phi
+            | Op::Variable
     );
     check_variable(s.at(word), s.ty(word).storage(), may_be_variable, "take")
 }
@@ -47,19 +66,47 @@ pub fn check_operand(s: &Site, word: usize) -> Check {
 pub fn check_result(s: &Site) -> bool {
     let is_plain = matches!(chain_operands(s.op()), Some((3, 4) | (4, 5)))
         || s.op().is_variable()
-        || matches!(s.op(), Op::FunctionParameter | Op::CopyObject | Op::Undef | Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT)
-        || matches!(s.op(), Op::RawAccessChainNV | Op::BufferPointerEXT | Op::AllocateNodePayloadsAMDX | Op::ConstantFunctionPointerINTEL);
+        || matches!(
+            s.op(),
+            Op::FunctionParameter
+                | Op::CopyObject
+                | Op::Undef
+                | Op::ImageTexelPointer
+                | Op::UntypedImageTexelPointerEXT
+        )
+        || matches!(
+            s.op(),
+            Op::RawAccessChainNV
+                | Op::BufferPointerEXT
+                | Op::AllocateNodePayloadsAMDX
+                | Op::ConstantFunctionPointerINTEL
+        );
     let may_be_variable = makes_variable_pointer(s.op()) || s.op() == Op::Function;
     !is_plain && check_variable(s.at(1), s.result().storage(), may_be_variable, "give").is_ok()
 }
 
 pub fn makes_variable_pointer(op: Op) -> bool {
-    matches!(op, Op::Select | Op::Phi | Op::FunctionCall | Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR | Op::Load | Op::ConstantNull)
+    matches!(
+        op,
+        Op::Select
+            | Op::Phi
+            | Op::FunctionCall
+            | Op::PtrAccessChain
+            | Op::UntypedPtrAccessChainKHR
+            | Op::Load
+            | Op::ConstantNull
+    )
 }
 
 fn check_variable(s: Site, storage: Option<S>, may_be_variable: bool, verb: &str) -> Check {
     let into = storage.unwrap_or_default();
-    require!(may_be_variable, s, Rule::LogicalPointer, "under logical addressing {} cannot {verb} a pointer into {into}", s.op());
+    require!(
+        may_be_variable,
+        s,
+        Rule::LogicalPointer,
+        "under logical addressing {} cannot {verb} a pointer into {into}",
+        s.op()
+    );
     require!(
         s.cx.allows_variable_pointer(storage),
         s,
@@ -77,7 +124,11 @@ pub fn check_selection(s: &Site) -> Check {
     if s.cx.addressing != AddressingModel::Logical {
         return Ok(());
     }
-    s.at(1).expect_capability(&[Capability::VariablePointersStorageBuffer, Capability::VariablePointers], Rule::Capability, "choosing between logical pointers")
+    s.at(1).expect_capability(
+        &[Capability::VariablePointersStorageBuffer, Capability::VariablePointers],
+        Rule::Capability,
+        "choosing between logical pointers",
+    )
 }
 
 /// The instruction from which a pointer is derived by access chains and copies.
@@ -96,7 +147,11 @@ pub fn base_of<'a>(cx: &'a Context, pointer: Id) -> Instruction<'a> {
 /// The first logical pointer within a type that holds one.
 pub fn first_logical_pointer<'a>(cx: &'a Context, ty: &'a Type) -> &'a Type {
     let mut ty = cx.ty(ty.without_arrays());
-    while let Some(member) = cx.members(ty.id).map(|id| cx.ty(id)).find(|member| member.holds(Contents::LOGICAL_POINTER) && member.depth < ty.depth) {
+    while let Some(member) = cx
+        .members(ty.id)
+        .map(|id| cx.ty(id))
+        .find(|member| member.holds(Contents::LOGICAL_POINTER) && member.depth < ty.depth)
+    {
         ty = cx.ty(member.without_arrays());
     }
     ty

@@ -54,5 +54,6 @@ pub const fn or_cooperative(class: Class) -> Class {
 pub static FRAGMENT_ONLY: StageLimit = StageLimit::only(Stages::FRAGMENT);
 
 /// For what needs derivatives: a fragment shader, or a workgroup that says how its invocations form quads.
-pub static DERIVATIVES: StageLimit = StageLimit::only(Stages::FRAGMENT.or(Stages::COMPUTE).or(Stages::MESH_EXT).or(Stages::TASK_EXT))
-    .nor(Stages::NO_DERIVATIVE_GROUP);
+pub static DERIVATIVES: StageLimit =
+    StageLimit::only(Stages::FRAGMENT.or(Stages::COMPUTE).or(Stages::MESH_EXT).or(Stages::TASK_EXT))
+        .nor(Stages::NO_DERIVATIVE_GROUP);

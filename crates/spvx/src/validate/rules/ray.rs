@@ -102,7 +102,11 @@ pub const TABLE: Table = table! { Op:
 };
 
 fn object(s: &Site, word: usize, kinds: &[Op]) -> Check {
-    if kinds.contains(&s.cx.ty(s.ty(word).pointee()).op) { Ok(()) } else { s.mismatch(word, format_args!("point to an {}", one_of(kinds))) }
+    if kinds.contains(&s.cx.ty(s.ty(word).pointee()).op) {
+        Ok(())
+    } else {
+        s.mismatch(word, format_args!("point to an {}", one_of(kinds)))
+    }
 }
 
 fn variable(s: &Site, word: usize, classes: &[S]) -> Check {
@@ -121,8 +125,15 @@ fn array(s: &Site, word: usize, length: u64, element: Class) -> Check {
 }
 
 fn flags(s: &Site, word: usize) -> Check {
-    if s.cx.word_constant(s.id(word)).is_some_and(|flags| RayFlags(flags).intersects(RayFlags::ForceOpacityMicromap2StateEXT)) {
-        s.at(word).expect_capability(&[Capability::RayTracingOpacityMicromapEXT], Rule::Capability, "the flag ForceOpacityMicromap2StateEXT")?;
+    if s.cx
+        .word_constant(s.id(word))
+        .is_some_and(|flags| RayFlags(flags).intersects(RayFlags::ForceOpacityMicromap2StateEXT))
+    {
+        s.at(word).expect_capability(
+            &[Capability::RayTracingOpacityMicromapEXT],
+            Rule::Capability,
+            "the flag ForceOpacityMicromap2StateEXT",
+        )?;
     }
     Ok(())
 }

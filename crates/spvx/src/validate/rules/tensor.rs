@@ -29,7 +29,11 @@ fn per_dimension(s: &Site, each: u64) -> Check {
 }
 
 fn ranked(s: &Site, word: usize) -> Check {
-    if s.cx.module.def(s.type_id(word)).get(3).is_some() { Ok(()) } else { s.mismatch(word, format_args!("be a tensor with a rank")) }
+    if s.cx.module.def(s.type_id(word)).get(3).is_some() {
+        Ok(())
+    } else {
+        s.mismatch(word, format_args!("be a tensor with a rank"))
+    }
 }
 
 fn rank(s: &Site, tensor: usize) -> Option<u64> {
@@ -38,8 +42,14 @@ fn rank(s: &Site, tensor: usize) -> Option<u64> {
 
 pub fn expect_one_per_dimension(s: &Site, word: usize, rank: Option<u64>) -> Check {
     let array = s.ty(word);
-    let is_fit = array.op == Op::TypeArray && s.cx.ty(array.element).is(INT) && s.cx.array_length(array).zip(rank).is_none_or(|(length, rank)| length == rank);
-    if is_fit { Ok(()) } else { s.mismatch(word, format_args!("be an array with an integer for each dimension of the tensor")) }
+    let is_fit = array.op == Op::TypeArray
+        && s.cx.ty(array.element).is(INT)
+        && s.cx.array_length(array).zip(rank).is_none_or(|(length, rank)| length == rank);
+    if is_fit {
+        Ok(())
+    } else {
+        s.mismatch(word, format_args!("be an array with an integer for each dimension of the tensor"))
+    }
 }
 
 /// The words of the tensor, whose coordinates follow it, of the value, and of the optional mask.
@@ -51,16 +61,38 @@ fn access(s: &Site, tensor: usize, value: usize, mask_word: usize) -> Check {
     }
     expect_one_per_dimension(s, tensor + 1, rank(s, tensor))?;
     let (mask, site) = (With(s.word(mask_word)), s.at(mask_word));
-    let excluded = if is_read { With::MakeElementAvailableARM } else { With::MakeElementVisibleARM | With::OutOfBoundsValueARM };
-    require!(!mask.intersects(excluded), site, Rule::MemoryOperand, "{} cannot have {}", s.op(), With(mask.0 & excluded.0));
+    let excluded =
+        if is_read { With::MakeElementAvailableARM } else { With::MakeElementVisibleARM | With::OutOfBoundsValueARM };
+    require!(
+        !mask.intersects(excluded),
+        site,
+        Rule::MemoryOperand,
+        "{} cannot have {}",
+        s.op(),
+        With(mask.0 & excluded.0)
+    );
     let is_published = mask.intersects(With::MakeElementAvailableARM | With::MakeElementVisibleARM);
-    require!(!is_published || mask.intersects(With::NonPrivateElementARM), site, Rule::MemoryOperand, "{mask} needs NonPrivateElementARM too");
-    if mask.intersects(With::OutOfBoundsValueARM) { s.expect_type(mask_word + 1, element, "the tensor's element type") } else { Ok(()) }
+    require!(
+        !is_published || mask.intersects(With::NonPrivateElementARM),
+        site,
+        Rule::MemoryOperand,
+        "{mask} needs NonPrivateElementARM too"
+    );
+    if mask.intersects(With::OutOfBoundsValueARM) {
+        s.expect_type(mask_word + 1, element, "the tensor's element type")
+    } else {
+        Ok(())
+    }
 }
 
 fn query_size(s: &Site) -> Check {
     if let Some((dimension, rank)) = s.integer(4).zip(rank(s, 3)) {
-        require!(dimension < rank, s.at(4), Rule::CompositeIndex, "the tensor has {rank} dimensions, so no dimension {dimension}");
+        require!(
+            dimension < rank,
+            s.at(4),
+            Rule::CompositeIndex,
+            "the tensor has {rank} dimensions, so no dimension {dimension}"
+        );
     }
     Ok(())
 }

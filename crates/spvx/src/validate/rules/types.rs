@@ -41,7 +41,15 @@ fn expect_part(s: &Site, word: usize, class: Class) -> Check {
 #[inline]
 fn expect_value_type(s: &Site, word: usize) -> Check {
     let op = s.declared(word).op;
-    require!(!matches!(op, Op::Nop | Op::TypeVoid), s.at(word), Rule::TypePart, "{} must be a type other than void, but {} comes from {}", s.subject(word), s.shown(word), s.def(word).op());
+    require!(
+        !matches!(op, Op::Nop | Op::TypeVoid),
+        s.at(word),
+        Rule::TypePart,
+        "{} must be a type other than void, but {} comes from {}",
+        s.subject(word),
+        s.shown(word),
+        s.def(word).op()
+    );
     Ok(())
 }
 
@@ -57,7 +65,12 @@ fn expect_enabled(s: &Site, capabilities: &[Capability], is_otherwise_enabled: b
 fn int(s: &Site) -> Check {
     let (cx, width, signedness) = (s.cx, s.word(2), s.word(3));
     require!(signedness <= 1, s.at(3), Rule::TypeOperand, "the signedness must be 0 or 1, but it is {signedness}");
-    require!(signedness == 0 || !cx.has(Capability::Kernel), s.at(3), Rule::TypeOperand, "a kernel's integer types must have the signedness 0");
+    require!(
+        signedness == 0 || !cx.has(Capability::Kernel),
+        s.at(3),
+        Rule::TypeOperand,
+        "a kernel's integer types must have the signedness 0"
+    );
     let storage_8 = [
         Capability::StorageBuffer8BitAccess,
         Capability::StoragePushConstant8,
@@ -70,7 +83,12 @@ fn int(s: &Site) -> Check {
         8 => expect_enabled(s, &[Capability::Int8], any_width || cx.has_any(&storage_8), "an 8-bit integer")?,
         16 => expect_enabled(s, &[Capability::Int16], any_width || cx.has_any(STORAGE_16), "a 16-bit integer")?,
         64 => expect_enabled(s, &[Capability::Int64], any_width, "a 64-bit integer")?,
-        _ => require!(any_width && width != 0, s.at(2), Rule::TypeOperand, "an integer has 8, 16, 32 or 64 bits, not {width}"),
+        _ => require!(
+            any_width && width != 0,
+            s.at(2),
+            Rule::TypeOperand,
+            "an integer has 8, 16, 32 or 64 bits, not {width}"
+        ),
     }
     Ok(())
 }
@@ -78,14 +96,27 @@ fn int(s: &Site) -> Check {
 fn float(s: &Site) -> Check {
     let (cx, width, encoding) = (s.cx, s.word(2), s.get(3).map(FPEncoding));
     match (width, encoding) {
-        (32, None) | (16, Some(FPEncoding::BFloat16KHR)) | (8, Some(FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT)) => {}
+        (32, None)
+        | (16, Some(FPEncoding::BFloat16KHR))
+        | (8, Some(FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT)) => {}
         (16, None) => {
-            let by_extension = cx.has_extension("SPV_AMD_gpu_shader_half_float") || cx.has_extension("SPV_AMD_gpu_shader_half_float_fetch");
-            expect_enabled(s, &[Capability::Float16, Capability::Float16Buffer], by_extension || cx.has_any(STORAGE_16), "a 16-bit float")?;
+            let by_extension = cx.has_extension("SPV_AMD_gpu_shader_half_float")
+                || cx.has_extension("SPV_AMD_gpu_shader_half_float_fetch");
+            expect_enabled(
+                s,
+                &[Capability::Float16, Capability::Float16Buffer],
+                by_extension || cx.has_any(STORAGE_16),
+                "a 16-bit float",
+            )?;
         }
         (64, None) => expect_enabled(s, &[Capability::Float64], false, "a 64-bit float")?,
-        (_, None) => s.at(2).fault(Rule::TypeOperand, format_args!("a float without an encoding has 16, 32 or 64 bits, not {width}")).report()?,
-        (_, Some(encoding)) => s.at(3).fault(Rule::TypeOperand, format_args!("{encoding} is not an encoding of {width} bits")).report()?,
+        (_, None) => s
+            .at(2)
+            .fault(Rule::TypeOperand, format_args!("a float without an encoding has 16, 32 or 64 bits, not {width}"))
+            .report()?,
+        (_, Some(encoding)) => {
+            s.at(3).fault(Rule::TypeOperand, format_args!("{encoding} is not an encoding of {width} bits")).report()?
+        }
     }
     Ok(())
 }
@@ -97,9 +128,18 @@ fn fixed_vector(s: &Site) -> Check {
     }
     match lanes {
         2..=4 => {}
-        1.. if cx.has(Capability::LongVectorEXT) => require!(lanes > 1, s.at(3), Rule::TypeOperand, "an OpTypeVector has at least two components"),
-        8 | 16 if !cx.vulkan => s.at(3).expect_capability(&[Capability::Vector16, Capability::LongVectorEXT], Rule::TypeCapability, "a vector this long")?,
-        _ => s.at(3).fault(Rule::TypeOperand.vuid(12295), format_args!("a vector has 2, 3 or 4 components, not {lanes}")).report()?,
+        1.. if cx.has(Capability::LongVectorEXT) => {
+            require!(lanes > 1, s.at(3), Rule::TypeOperand, "an OpTypeVector has at least two components")
+        }
+        8 | 16 if !cx.vulkan => s.at(3).expect_capability(
+            &[Capability::Vector16, Capability::LongVectorEXT],
+            Rule::TypeCapability,
+            "a vector this long",
+        )?,
+        _ => s
+            .at(3)
+            .fault(Rule::TypeOperand.vuid(12295), format_args!("a vector has 2, 3 or 4 components, not {lanes}"))
+            .report()?,
     }
     Ok(())
 }
@@ -113,7 +153,13 @@ fn id_vector(s: &Site) -> Check {
 
 fn matrix(s: &Site) -> Check {
     expect_part(s, 2, Class::FLOAT.and(Class::FIXED_VECTOR))?;
-    require!((2..=4).contains(&s.word(3)), s.at(3), Rule::TypeOperand, "a matrix has 2, 3 or 4 columns, not {}", s.word(3));
+    require!(
+        (2..=4).contains(&s.word(3)),
+        s.at(3),
+        Rule::TypeOperand,
+        "a matrix has 2, 3 or 4 columns, not {}",
+        s.word(3)
+    );
     Ok(())
 }
 
@@ -121,10 +167,16 @@ fn array(s: &Site) -> Check {
     let (cx, element) = (s.cx, s.declared(2));
     expect_value_type(s, 2)?;
     if element.op == Op::TypeStruct && cx.shader && cx.is_block(element.id) {
-        let has_stride = cx.decorated(s.id(1), Decoration::ArrayStride) || cx.decorated(s.id(1), Decoration::ArrayStrideIdEXT);
+        let has_stride =
+            cx.decorated(s.id(1), Decoration::ArrayStride) || cx.decorated(s.id(1), Decoration::ArrayStrideIdEXT);
         require!(!has_stride, s.at(1), Rule::BlockArrayStride, "an array of blocks has no layout, so {} must not have an ArrayStride", s.shown(1); see(s.def(2), "this is a block"));
     }
-    require!(!cx.vulkan || element.op != Op::TypeRuntimeArray, s.at(2), Rule::RuntimeArray.vuid(4680), "in Vulkan the elements of an array cannot be runtime arrays");
+    require!(
+        !cx.vulkan || element.op != Op::TypeRuntimeArray,
+        s.at(2),
+        Rule::RuntimeArray.vuid(4680),
+        "in Vulkan the elements of an array cannot be runtime arrays"
+    );
     if s.op() == Op::TypeArray {
         expect_integer_constant(s, 3, INT)?;
         let constant = s.def(3);
@@ -144,19 +196,39 @@ fn structure(s: &Site) -> Check {
         let member = s.declared(word);
         if member.op == Op::TypeStruct {
             let has_built_ins = cx.decorations.any_member_has(member.id, Decoration::BuiltIn);
-            require!(!has_built_ins, s.at(word), Rule::BuiltInBlock, "{} has built-in members, so it cannot be a member of another structure", s.shown(word));
+            require!(
+                !has_built_ins,
+                s.at(word),
+                Rule::BuiltInBlock,
+                "{} has built-in members, so it cannot be a member of another structure",
+                s.shown(word)
+            );
         } else if member.op == Op::TypeRuntimeArray && cx.vulkan {
             let cause = Rule::RuntimeArray.vuid(4680);
-            require!(word + 1 == s.word_count(), s.at(word), cause, "in Vulkan only the last member of a structure may be a runtime array");
-            require!(cx.is_block(ty.id), s.at(word), cause, "in Vulkan a structure with a runtime array must be decorated Block or BufferBlock");
+            require!(
+                word + 1 == s.word_count(),
+                s.at(word),
+                cause,
+                "in Vulkan only the last member of a structure may be a runtime array"
+            );
+            require!(
+                cx.is_block(ty.id),
+                s.at(word),
+                cause,
+                "in Vulkan a structure with a runtime array must be decorated Block or BufferBlock"
+            );
         }
     }
     s.expect_within(ty.lanes as usize, limits.struct_members, "the number of members", "struct-members")?;
     s.expect_within(ty.depth.into(), limits.struct_depth, "the depth of nested structures", "struct-depth")?;
     if cx.decorations.any_member_has(ty.id, Decoration::BuiltIn) {
-        let plain = (0..ty.lanes).find(|&member| cx.decorations.find_on_member(ty.id, member, Decoration::BuiltIn).is_none());
+        let plain =
+            (0..ty.lanes).find(|&member| cx.decorations.find_on_member(ty.id, member, Decoration::BuiltIn).is_none());
         if let Some(member) = plain {
-            let message = format_args!("some members of {} are built-ins, so all must be, but member {member} is not", s.shown(1));
+            let message = format_args!(
+                "some members of {} are built-ins, so all must be, but member {member} is not",
+                s.shown(1)
+            );
             s.at(member as usize + 2).fault(Rule::BuiltInBlock, message).report()?;
         }
     }
@@ -165,7 +237,8 @@ fn structure(s: &Site) -> Check {
         let opaque = if is_heap || is_bindless { Contents::OPAQUE } else { Contents::OPAQUE.or(Contents::TEXTURE) };
         let opaque = if is_heap { opaque } else { opaque.or(Contents::DESCRIPTOR) };
         if let Some(word) = (2..s.word_count()).find(|&word| ty.holds(opaque) && s.declared(word).holds(opaque)) {
-            let message = format_args!("in Vulkan a structure cannot hold an opaque type, as {} is or holds", s.shown(word));
+            let message =
+                format_args!("in Vulkan a structure cannot hold an opaque type, as {} is or holds", s.shown(word));
             s.at(word).fault(Rule::OpaqueMember.vuid(if is_heap { 11482 } else { 4667 }), message).report()?;
         }
     }
@@ -173,7 +246,14 @@ fn structure(s: &Site) -> Check {
 }
 
 fn pointer(s: &Site) -> Check {
-    require!(s.declared(3).exists(), s.at(3), Rule::TypePart, "a pointer must point to a type, but {} comes from {}", s.shown(3), s.def(3).op());
+    require!(
+        s.declared(3).exists(),
+        s.at(3),
+        Rule::TypePart,
+        "a pointer must point to a type, but {} comes from {}",
+        s.shown(3),
+        s.def(3).op()
+    );
     super::environment::check_storage_class(s, 2)
 }
 
@@ -182,7 +262,11 @@ fn untyped_pointer(s: &Site) -> Check {
     match S(s.word(2)) {
         _ if !s.cx.vulkan => {}
         S::Workgroup => {
-            s.at(2).expect_capability(&[Capability::WorkgroupMemoryExplicitLayoutKHR], Rule::TypeCapability, "an untyped pointer into Workgroup")?;
+            s.at(2).expect_capability(
+                &[Capability::WorkgroupMemoryExplicitLayoutKHR],
+                Rule::TypeCapability,
+                "an untyped pointer into Workgroup",
+            )?;
         }
         S::StorageBuffer | S::PhysicalStorageBuffer | S::Uniform | S::PushConstant => {}
         storage => require!(
@@ -202,7 +286,12 @@ fn forward_pointer(s: &Site) -> Check {
     let is_struct = s.cx.module.def(pointer.element).op() == Op::TypeStruct;
     require!(pointer.op != Op::TypePointer || is_struct, s.at(1), Rule::ForwardPointer, "a forward pointer must point to a structure"; see(s.def(1), "declared here"));
     let is_physical = storage == StorageClass::PhysicalStorageBuffer;
-    require!(!s.cx.vulkan || is_physical, s.at(2), Rule::ForwardPointer.vuid(4711), "in Vulkan a forward pointer must point into PhysicalStorageBuffer, not {storage}");
+    require!(
+        !s.cx.vulkan || is_physical,
+        s.at(2),
+        Rule::ForwardPointer.vuid(4711),
+        "in Vulkan a forward pointer must point into PhysicalStorageBuffer, not {storage}"
+    );
     Ok(())
 }
 
@@ -215,17 +304,35 @@ fn function(s: &Site) -> Check {
 fn cooperative_matrix(s: &Site) -> Check {
     let (cx, component) = (s.cx, s.declared(2));
     expect_part(s, 2, NUMBER)?;
-    expect_enabled(s, &[Capability::BFloat16CooperativeMatrixKHR], !component.is(Class::BFLOAT), "a cooperative matrix of bfloat16")?;
-    expect_enabled(s, &[Capability::Float8CooperativeMatrixEXT], !component.is(Class::SMALL_FLOAT), "a cooperative matrix of 8-bit floats")?;
+    expect_enabled(
+        s,
+        &[Capability::BFloat16CooperativeMatrixKHR],
+        !component.is(Class::BFLOAT),
+        "a cooperative matrix of bfloat16",
+    )?;
+    expect_enabled(
+        s,
+        &[Capability::Float8CooperativeMatrixEXT],
+        !component.is(Class::SMALL_FLOAT),
+        "a cooperative matrix of 8-bit floats",
+    )?;
     (3..s.word_count()).try_for_each(|word| expect_integer_constant(s, word, INT))?;
     let Some(scope) = s.integer(3).map(|scope| Scope(scope as u32)) else { return Ok(()) };
-    let is_fit = matches!(scope, Scope::Workgroup | Scope::Subgroup) || !cx.vulkan || s.op() == Op::TypeCooperativeMatrixNV;
-    require!(is_fit, s.at(3), Rule::ScopeEnvironment.vuid(12243), "in Vulkan a cooperative matrix has the scope Workgroup or Subgroup, not {scope}");
+    let is_fit =
+        matches!(scope, Scope::Workgroup | Scope::Subgroup) || !cx.vulkan || s.op() == Op::TypeCooperativeMatrixNV;
+    require!(
+        is_fit,
+        s.at(3),
+        Rule::ScopeEnvironment.vuid(12243),
+        "in Vulkan a cooperative matrix has the scope Workgroup or Subgroup, not {scope}"
+    );
     // The workgroup's size decides the share of each invocation, so it must be known by here.
     for entry in cx.entry_points.iter().filter(|_| scope == Scope::Workgroup) {
         let by_id = cx.mode(entry.function, ExecutionMode::LocalSizeId);
         let is_late = |&id: &u32| cx.module.def(Id(id)).offset() > s.offset();
-        let is_known = by_id.map_or(cx.mode(entry.function, ExecutionMode::LocalSize).is_some(), |mode| !mode.operands.iter().any(is_late));
+        let is_known = by_id.map_or(cx.mode(entry.function, ExecutionMode::LocalSize).is_some(), |mode| {
+            !mode.operands.iter().any(is_late)
+        });
         require!(is_known, s.at(3), Rule::TypeOperand, "a matrix of Workgroup scope needs LocalSize, or a LocalSizeId whose constants come before it"; see_word(entry.instruction, 2, "this entry point has neither"));
     }
     Ok(())
@@ -234,7 +341,13 @@ fn cooperative_matrix(s: &Site) -> Check {
 fn tensor_addressing(s: &Site) -> Check {
     s.expect(2, INT32)?;
     let dimensions = s.integer(2);
-    require!(dimensions.is_none_or(|count| (1..=5).contains(&count)), s.at(2), Rule::TypeOperand, "{} must be from 1 to 5", s.subject(2));
+    require!(
+        dimensions.is_none_or(|count| (1..=5).contains(&count)),
+        s.at(2),
+        Rule::TypeOperand,
+        "{} must be from 1 to 5",
+        s.subject(2)
+    );
     if s.op() == Op::TypeTensorLayoutNV {
         s.expect(3, INT32)?;
         let is_known = s.integer(3).is_none_or(|mode| TensorClampMode(mode as u32).name().is_some());
@@ -246,8 +359,14 @@ fn tensor_addressing(s: &Site) -> Check {
     let count = s.words_from(4).len() as u64;
     let mut values: Vec<u64> = (4..s.word_count()).filter_map(|word| s.integer(word)).collect();
     values.sort_unstable();
-    let is_permutation = values.iter().all(|&value| value < count) && (values.len() as u64 != count || values.iter().copied().eq(0..count));
-    require!(dimensions.is_none_or(|dimensions| dimensions == count) && is_permutation, s, Rule::TypeOperand, "a tensor view lists each of its dimensions once, in any order");
+    let is_permutation = values.iter().all(|&value| value < count)
+        && (values.len() as u64 != count || values.iter().copied().eq(0..count));
+    require!(
+        dimensions.is_none_or(|dimensions| dimensions == count) && is_permutation,
+        s,
+        Rule::TypeOperand,
+        "a tensor view lists each of its dimensions once, in any order"
+    );
     Ok(())
 }
 
@@ -268,6 +387,11 @@ fn tensor(s: &Site) -> Check {
 
 fn buffer(s: &Site) -> Check {
     let storage = StorageClass(s.word(2));
-    require!(matches!(storage, StorageClass::Uniform | StorageClass::StorageBuffer), s.at(2), Rule::TypeOperand, "a buffer is Uniform or StorageBuffer, not {storage}");
+    require!(
+        matches!(storage, StorageClass::Uniform | StorageClass::StorageBuffer),
+        s.at(2),
+        Rule::TypeOperand,
+        "a buffer is Uniform or StorageBuffer, not {storage}"
+    );
     Ok(())
 }

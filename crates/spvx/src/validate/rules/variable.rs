@@ -19,11 +19,22 @@ fn variable(s: &Site) -> Check {
     let is_local = cx.function.get() != 0;
     let stated = s.result().storage().unwrap_or(storage);
     require!(storage == stated, s.at(3), Rule::VariableStorage, "the variable is in {storage}, but its type points into {stated}"; see(s.def(1), "declared here"));
-    require!(is_local == (storage == S::Function), s.at(3), Rule::VariableStorage, "{}", match is_local {
-        true => format!("a variable in a function must be in Function storage, not {storage}"),
-        false => "a variable in Function storage must stand in a function".to_owned(),
-    });
-    require!(!matches!(storage, S::Generic | S::PhysicalStorageBuffer), s.at(3), Rule::VariableStorage, "no variable can be in {storage}");
+    require!(
+        is_local == (storage == S::Function),
+        s.at(3),
+        Rule::VariableStorage,
+        "{}",
+        match is_local {
+            true => format!("a variable in a function must be in Function storage, not {storage}"),
+            false => "a variable in Function storage must stand in a function".to_owned(),
+        }
+    );
+    require!(
+        !matches!(storage, S::Generic | S::PhysicalStorageBuffer),
+        s.at(3),
+        Rule::VariableStorage,
+        "no variable can be in {storage}"
+    );
     if s.op() == Op::UntypedVariableKHR {
         untyped(s, storage)?;
     }
@@ -46,11 +57,21 @@ fn untyped(s: &Site, storage: S) -> Check {
     if s.has(4) {
         return s.expect_declared(4);
     }
-    require!(!matches!(storage, S::Function | S::Private | S::Workgroup), s, Rule::VariableType, "an untyped variable in {storage} must state its data type");
+    require!(
+        !matches!(storage, S::Function | S::Private | S::Workgroup),
+        s,
+        Rule::VariableType,
+        "an untyped variable in {storage} must state its data type"
+    );
     let built_in = s.cx.decorations.value(s.id(2), Decoration::BuiltIn).map(BuiltIn);
     let is_heap = matches!(built_in, Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT));
     let cause = Rule::VariableType.vuid(if storage == S::UniformConstant { 11347 } else { 11167 });
-    require!(!s.cx.vulkan || (is_heap && storage == S::UniformConstant), s, cause, "in Vulkan an untyped variable must state its data type, unless it is a descriptor heap");
+    require!(
+        !s.cx.vulkan || (is_heap && storage == S::UniformConstant),
+        s,
+        cause,
+        "in Vulkan an untyped variable must state its data type, unless it is a descriptor heap"
+    );
     Ok(())
 }
 
@@ -62,7 +83,12 @@ fn check_initializer(s: &Site, word: usize, storage: S, data: &Type) -> Check {
     match storage {
         S::Output | S::Private | S::Function => {}
         S::Workgroup if cx.vulkan => {
-            require!(value.op() == Op::ConstantNull, s.at(word), Rule::Initializer.vuid(4734), "in Vulkan a Workgroup variable can only be initialized with OpConstantNull");
+            require!(
+                value.op() == Op::ConstantNull,
+                s.at(word),
+                Rule::Initializer.vuid(4734),
+                "in Vulkan a Workgroup variable can only be initialized with OpConstantNull"
+            );
         }
         _ => require!(
             !cx.vulkan && !matches!(storage, S::Input | S::PushConstant | S::TaskPayloadWorkgroupEXT),
@@ -78,21 +104,46 @@ fn check_contents(s: &Site, storage: S, data: &Type) -> Check {
     let cx = s.cx;
     let is_private = matches!(storage, S::Function | S::Private);
     let is_internal = is_private
-        || matches!(storage, S::Workgroup | S::CrossWorkgroup | S::NodePayloadAMDX | S::HitObjectAttributeEXT | S::UniformConstant)
-        || ((S::CallableDataKHR..=S::TaskPayloadWorkgroupEXT).contains(&storage) && storage != S::ShaderRecordBufferKHR);
+        || matches!(
+            storage,
+            S::Workgroup | S::CrossWorkgroup | S::NodePayloadAMDX | S::HitObjectAttributeEXT | S::UniformConstant
+        )
+        || ((S::CallableDataKHR..=S::TaskPayloadWorkgroupEXT).contains(&storage)
+            && storage != S::ShaderRecordBufferKHR);
     if data.holds(Contents::BOOL) && !is_internal {
-        let has_built_ins = cx.decorated(s.id(2), Decoration::BuiltIn) || cx.decorations.any_member_has(data.without_arrays(), Decoration::BuiltIn);
+        let has_built_ins = cx.decorated(s.id(2), Decoration::BuiltIn)
+            || cx.decorations.any_member_has(data.without_arrays(), Decoration::BuiltIn);
         let is_built_in = matches!(storage, S::Input | S::Output) && has_built_ins;
-        require!(is_built_in, s.at(1), Rule::VariableType, "a boolean has no size, so a variable in {storage} cannot hold one unless it is a built-in");
+        require!(
+            is_built_in,
+            s.at(1),
+            Rule::VariableType,
+            "a boolean has no size, so a variable in {storage} cannot hold one unless it is a built-in"
+        );
     }
-    require!(!data.holds(Contents::COOPERATIVE_MATRIX) || is_private, s.at(3), Rule::VariableType, "a cooperative matrix can only be held in Function or Private storage, not {storage}");
+    require!(
+        !data.holds(Contents::COOPERATIVE_MATRIX) || is_private,
+        s.at(3),
+        Rule::VariableType,
+        "a cooperative matrix can only be held in Function or Private storage, not {storage}"
+    );
     let is_cooperative = data.holds(Contents::ID_VECTOR) && !cx.has(Capability::LongVectorEXT);
-    require!(!is_cooperative || is_private, s.at(3), Rule::VariableType, "a cooperative vector can only be held in Function or Private storage, not {storage}");
+    require!(
+        !is_cooperative || is_private,
+        s.at(3),
+        Rule::VariableType,
+        "a cooperative vector can only be held in Function or Private storage, not {storage}"
+    );
     if data.holds(Contents::LOGICAL_POINTER) && cx.logical_pointers {
         let held = super::pointers::first_logical_pointer(cx, data).storage();
         let cause = Rule::PointerInVariable;
         require!(cx.allows_variable_pointer(held), s.at(1), cause, "under logical addressing a variable cannot hold a pointer into {}", held.unwrap_or_default(); help(super::pointers::variable_pointer_help(held)));
-        require!(is_private, s.at(3), cause, "a variable that holds a logical pointer must be in Function or Private storage, not {storage}");
+        require!(
+            is_private,
+            s.at(3),
+            cause,
+            "a variable that holds a logical pointer must be in Function or Private storage, not {storage}"
+        );
     }
     Ok(())
 }
@@ -125,7 +176,11 @@ fn check_small_types<'a>(s: &Site<'a>, mut storage: S, mut data: &'a Type) -> Ch
             (_, 16) => C::Int16,
             _ => C::Int8,
         };
-        s.at(1).expect_capability(&[capability], Rule::TypeCapability, &format!("a {storage} variable with {bits}-bit parts"))?;
+        s.at(1).expect_capability(
+            &[capability],
+            Rule::TypeCapability,
+            &format!("a {storage} variable with {bits}-bit parts"),
+        )?;
     }
     Ok(())
 }
@@ -133,17 +188,40 @@ fn check_small_types<'a>(s: &Site<'a>, mut storage: S, mut data: &'a Type) -> Ch
 fn check_for_vulkan(s: &Site, storage: S, data: &Type) -> Check {
     let (cx, element) = (s.cx, s.cx.without_array(data));
     let expect = |is_fit: bool, vuid: u16, what: &str| {
-        require!(is_fit || !data.exists(), s.at(1), Rule::VariableType.vuid(vuid), "in Vulkan a {storage} variable {what}, but this one holds {}", cx.name(data.id));
+        require!(
+            is_fit || !data.exists(),
+            s.at(1),
+            Rule::VariableType.vuid(vuid),
+            "in Vulkan a {storage} variable {what}, but this one holds {}",
+            cx.name(data.id)
+        );
         Ok(())
     };
     match storage {
         S::UniformConstant => {
-            let is_handle = matches!(element.op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeAccelerationStructureKHR | Op::TypeTensorARM);
-            expect(is_handle, 4655, "holds an image, a sampler, an acceleration structure, a tensor or an array of those")?;
+            let is_handle = matches!(
+                element.op,
+                Op::TypeImage
+                    | Op::TypeSampler
+                    | Op::TypeSampledImage
+                    | Op::TypeAccelerationStructureKHR
+                    | Op::TypeTensorARM
+            );
+            expect(
+                is_handle,
+                4655,
+                "holds an image, a sampler, an acceleration structure, a tensor or an array of those",
+            )?;
         }
-        S::Uniform | S::StorageBuffer => expect(element.op == Op::TypeStruct, 6807, "holds a structure or an array of structures")?,
+        S::Uniform | S::StorageBuffer => {
+            expect(element.op == Op::TypeStruct, 6807, "holds a structure or an array of structures")?
+        }
         S::PushConstant => expect(data.op == Op::TypeStruct, 6808, "holds a structure")?,
-        S::TileImageEXT => expect(Dim(cx.module.def(element.id).word(3)) == Dim::TileImageDataEXT && element.op == Op::TypeImage, 8724, "holds a tile image")?,
+        S::TileImageEXT => expect(
+            Dim(cx.module.def(element.id).word(3)) == Dim::TileImageDataEXT && element.op == Op::TypeImage,
+            8724,
+            "holds a tile image",
+        )?,
         S::TileAttachmentQCOM => check_tile_attachment(s, element)?,
         S::Input | S::Output => {
             expect(!data.holds(Contents::BFLOAT), 10370, "cannot hold bfloat16")?;
@@ -152,14 +230,28 @@ fn check_for_vulkan(s: &Site, storage: S, data: &Type) -> Check {
         _ => {}
     }
     if !matches!(storage, S::Input | S::Output) {
-        let is_invariant = cx.decorated(s.id(2), Decoration::Invariant) || cx.decorations.any_member_has(data.id, Decoration::Invariant);
-        require!(!is_invariant, s.at(3), Rule::DecorationStorage.vuid(4677), "in Vulkan only an Input or Output variable may be Invariant, and this is in {storage}");
+        let is_invariant = cx.decorated(s.id(2), Decoration::Invariant)
+            || cx.decorations.any_member_has(data.id, Decoration::Invariant);
+        require!(
+            !is_invariant,
+            s.at(3),
+            Rule::DecorationStorage.vuid(4677),
+            "in Vulkan only an Input or Output variable may be Invariant, and this is in {storage}"
+        );
     }
     if data.holds(Contents::LONG_VECTOR.or(Contents::ID_VECTOR)) && !matches!(storage, S::Function | S::Private) {
         let has_layout = matches!(storage, S::Uniform | S::StorageBuffer | S::PushConstant | S::ShaderRecordBufferKHR);
         let is_laid_out = has_layout || (storage == S::Workgroup && cx.decorated(data.id, Decoration::Block));
-        expect(has_layout || storage == S::Workgroup || !data.holds(Contents::LONG_VECTOR), 12297, "cannot hold a vector of more than four components")?;
-        expect(!is_laid_out || !data.holds(Contents::OPEN_VECTOR), 12294, "with a layout cannot hold a vector whose length is specialized")?;
+        expect(
+            has_layout || storage == S::Workgroup || !data.holds(Contents::LONG_VECTOR),
+            12297,
+            "cannot hold a vector of more than four components",
+        )?;
+        expect(
+            !is_laid_out || !data.holds(Contents::OPEN_VECTOR),
+            12294,
+            "with a layout cannot hold a vector whose length is specialized",
+        )?;
     }
     if data.holds(Contents::RUNTIME_ARRAY) { check_runtime_array(s, storage, data) } else { Ok(()) }
 }
@@ -167,9 +259,18 @@ fn check_for_vulkan(s: &Site, storage: S, data: &Type) -> Check {
 fn check_runtime_array(s: &Site, storage: S, data: &Type) -> Check {
     let (cx, cause) = (s.cx, Rule::RuntimeArray.vuid(4680));
     if data.op == Op::TypeRuntimeArray {
-        s.at(1).expect_capability(&[Capability::RuntimeDescriptorArray], cause, "a variable that is a runtime array")?;
+        s.at(1).expect_capability(
+            &[Capability::RuntimeDescriptorArray],
+            cause,
+            "a variable that is a runtime array",
+        )?;
         let is_descriptor = matches!(storage, S::StorageBuffer | S::Uniform | S::UniformConstant);
-        require!(is_descriptor, s.at(3), cause, "in Vulkan a variable that is a runtime array must be an array of descriptors, and {storage} holds none");
+        require!(
+            is_descriptor,
+            s.at(3),
+            cause,
+            "in Vulkan a variable that is a runtime array must be an array of descriptors, and {storage} holds none"
+        );
     } else if cx.members(data.id).any(|member| cx.ty(member).op == Op::TypeRuntimeArray) {
         let is_buffer = match storage {
             S::StorageBuffer | S::ShaderRecordBufferKHR => cx.decorated(data.id, Decoration::Block),
@@ -184,12 +285,32 @@ fn check_runtime_array(s: &Site, storage: S, data: &Type) -> Check {
 fn check_tile_attachment(s: &Site, element: &Type) -> Check {
     let (cx, id, image) = (s.cx, s.id(2), s.cx.module.def(element.id));
     if element.op == Op::TypeImage {
-        require!(Dim(image.word(3)) == Dim::Dim2D, s.at(1), Rule::VariableType.vuid(10693), "a tile attachment must be a 2D image");
-        require!(matches!(image.word(7), 1 | 2), s.at(1), Rule::VariableType.vuid(10694), "the image of a tile attachment must have Sampled 1 or 2");
+        require!(
+            Dim(image.word(3)) == Dim::Dim2D,
+            s.at(1),
+            Rule::VariableType.vuid(10693),
+            "a tile attachment must be a 2D image"
+        );
+        require!(
+            matches!(image.word(7), 1 | 2),
+            s.at(1),
+            Rule::VariableType.vuid(10694),
+            "the image of a tile attachment must have Sampled 1 or 2"
+        );
     }
     let is_bound = cx.decorated(id, Decoration::DescriptorSet) && cx.decorated(id, Decoration::Binding);
-    require!(is_bound, s.at(2), Rule::DescriptorBinding.vuid(10695), "a tile attachment needs a DescriptorSet and a Binding");
-    require!(!cx.decorated(id, Decoration::Component), s.at(2), Rule::DecorationStorage.vuid(10696), "a tile attachment cannot have a Component");
+    require!(
+        is_bound,
+        s.at(2),
+        Rule::DescriptorBinding.vuid(10695),
+        "a tile attachment needs a DescriptorSet and a Binding"
+    );
+    require!(
+        !cx.decorated(id, Decoration::Component),
+        s.at(2),
+        Rule::DecorationStorage.vuid(10696),
+        "a tile attachment cannot have a Component"
+    );
     Ok(())
 }
 

@@ -71,7 +71,11 @@ impl Walker<'_> {
 
     #[inline]
     pub(super) fn gate_enumerant(&mut self, s: &Site, operand: Operand, info: EnumerantInfo) -> Check {
-        if is_set(&self.gates.enumerants, info.row.gate) { Ok(()) } else { self.gate_anew(s.at(operand.word), operand.info.kind(), info) }
+        if is_set(&self.gates.enumerants, info.row.gate) {
+            Ok(())
+        } else {
+            self.gate_anew(s.at(operand.word), operand.info.kind(), info)
+        }
     }
 
     #[inline(never)]
@@ -102,9 +106,12 @@ pub fn check_rounding_mode(s: &Site, decoration: Decoration) -> Check {
 fn is_exempt(cx: &Context, kind: OperandKind, value: u32) -> bool {
     match kind {
         // Compilers declare these members of `gl_PerVertex` whether or not they are used.
-        OperandKind::BuiltIn => matches!(BuiltIn(value), BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance),
+        OperandKind::BuiltIn => {
+            matches!(BuiltIn(value), BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance)
+        }
         OperandKind::GroupOperation => {
-            value <= GroupOperation::ExclusiveScan.0 && (cx.has(Capability::Kernel) || cx.has_extension("SPV_AMD_shader_ballot"))
+            value <= GroupOperation::ExclusiveScan.0
+                && (cx.has(Capability::Kernel) || cx.has_extension("SPV_AMD_shader_ballot"))
         }
         _ => false,
     }
@@ -136,16 +143,18 @@ fn check_version(s: &Site, gate: Gate, name: &str) -> Check {
         return Ok(());
     }
     let fault = match (gate.first_version(), gate.extensions().next()) {
-        (Some(first), None) => {
-            s.fault(Rule::Version, format_args!("{name} needs SPIR-V {first}, but the module is {version}")).once_for_name(name)
-        }
+        (Some(first), None) => s
+            .fault(Rule::Version, format_args!("{name} needs SPIR-V {first}, but the module is {version}"))
+            .once_for_name(name),
         // An enumerant without either stands under its capability, or that of its instruction.
         (None, None) if s.marked != 0 => return Ok(()),
         (None, None) => s.fault(Rule::Version, format_args!("{name} is reserved: no version or extension has it")),
         (first, Some(extension)) => {
             let or_version = first.map(|first| format!(", or SPIR-V {first}")).unwrap_or_default();
             let message = format_args!("{name} needs the extension {}{or_version}", one_of(gate.extensions()));
-            s.fault(Rule::Extension, message).help(format!("declare `OpExtension \"{extension}\"`")).once_for_name(extension)
+            s.fault(Rule::Extension, message)
+                .help(format!("declare `OpExtension \"{extension}\"`"))
+                .once_for_name(extension)
         }
     };
     fault.report()

@@ -99,7 +99,13 @@ impl<'a> Walker<'a> {
             return self.refer_ahead(s, 1, id, false);
         }
         require!(marks.has(Marks::TYPE), s.at(1), Rule::IdKind, "the result type {} is not a type: it comes from {}", s.shown(1), s.def(1).op(); see(s.def(1), "defined here"));
-        require!(!marks.has(Marks::FUNCTION_TYPE), s.at(1), Rule::IdKind, "the result type {} is a function type, which only OpFunction may name", s.shown(1));
+        require!(
+            !marks.has(Marks::FUNCTION_TYPE),
+            s.at(1),
+            Rule::IdKind,
+            "the result type {} is a function type, which only OpFunction may name",
+            s.shown(1)
+        );
         if self.block != 0 {
             rules::limit_by_storage(s, s.result().storage());
         }
@@ -157,8 +163,12 @@ impl<'a> Walker<'a> {
         self.flow.give_up_if(s.op().is_terminator() || matches!(s.op(), Op::LoopMerge | Op::SelectionMerge));
         let (name, site) = (s.shown(word), s.at(word));
         let fault = match s.cx.module.definition(id) {
-            Some(later) => site.fault(Rule::IdOrder, format_args!("{name} is used before it is defined")).see(later, "defined here"),
-            None if id == Id::NONE => site.fault(Rule::IdUndefined, format_args!("{} is zero, which is not an id", s.subject(word))),
+            Some(later) => site
+                .fault(Rule::IdOrder, format_args!("{name} is used before it is defined"))
+                .see(later, "defined here"),
+            None if id == Id::NONE => {
+                site.fault(Rule::IdUndefined, format_args!("{} is zero, which is not an id", s.subject(word)))
+            }
             None => site.fault(Rule::IdUndefined, format_args!("{name} is not defined")),
         };
         let is_known = s.cx.log.borrow().has_spoiled(id) || self.code.is_incomplete;
@@ -206,8 +216,8 @@ impl<'a> Walker<'a> {
             Op::Variable | Op::UntypedVariableKHR => {
                 self.code.local_count += 1;
                 if rules::data_type(s.cx, s.instruction).op >= Op::TypeArray {
- self.code.aggregate_locals.push(s.offset() as u32);
- }
+                    self.code.aggregate_locals.push(s.offset() as u32);
+                }
                 Marks::NONE
             }
             _ => {
@@ -248,7 +258,12 @@ fn sort_of(op: Op) -> Marks {
 
 fn check_sort(s: &Site, word: usize, unwanted: Marks) -> Check {
     // These results have no type, yet any instruction may name them.
-    let is_exempt = || matches!(s.def(word).op(), Op::String | Op::ExtInstImport | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL);
+    let is_exempt = || {
+        matches!(
+            s.def(word).op(),
+            Op::String | Op::ExtInstImport | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL
+        )
+    };
     let sort = match unwanted {
         _ if unwanted.has(Marks::FUNCTION_TYPE) => "a function type, which only OpFunction may name",
         _ if unwanted.has(Marks::TYPE) => "a type, where a value is needed",

@@ -23,13 +23,24 @@ use crate::spirv::Op;
 /// Faults after which nothing else can be judged.
 pub fn check_header(cx: &Context) -> Check {
     let (header, s) = (cx.module.header(), cx.at_module());
-    require!(header.version.is_known(), s, Rule::Header, "the header's version word {:#010x} is not SPIR-V 1.0 to 1.6", header.version.0);
+    require!(
+        header.version.is_known(),
+        s,
+        Rule::Header,
+        "the header's version word {:#010x} is not SPIR-V 1.0 to 1.6",
+        header.version.0
+    );
     let depth = cx.types().iter().find(|ty| u32::from(ty.depth) > MAX_STRUCT_DEPTH);
     if let Some(ty) = depth {
         let message = format_args!("structures nest deeper than {MAX_STRUCT_DEPTH}, which is as far as spvx looks");
         cx.at_def(ty.id).fault(Rule::ToolLimit, message).report()?;
     }
-    require!(cx.decorations.is_complete(), s, Rule::ToolLimit, "decoration groups apply more than {MAX_DECORATIONS} decorations");
+    require!(
+        cx.decorations.is_complete(),
+        s,
+        Rule::ToolLimit,
+        "decoration groups apply more than {MAX_DECORATIONS} decorations"
+    );
     _ = check_version(cx);
     _ = check_bound(cx);
     Ok(())
@@ -37,12 +48,23 @@ pub fn check_header(cx: &Context) -> Check {
 
 fn check_version(cx: &Context) -> Check {
     let (target, newest) = (cx.options.target, cx.options.target.spirv_version());
-    require!(cx.version <= newest, cx.at_module(), Rule::TargetVersion, "the module is SPIR-V {}, but {target} takes at most {newest}", cx.version);
+    require!(
+        cx.version <= newest,
+        cx.at_module(),
+        Rule::TargetVersion,
+        "the module is SPIR-V {}, but {target} takes at most {newest}",
+        cx.version
+    );
     Ok(())
 }
 
 fn check_bound(cx: &Context) -> Check {
-    cx.at_module().expect_within(cx.module.header().bound as usize, cx.options.limits.id_bound, "the header's id bound", "id-bound")
+    cx.at_module().expect_within(
+        cx.module.header().bound as usize,
+        cx.options.limits.id_bound,
+        "the header's id bound",
+        "id-bound",
+    )
 }
 
 struct Walker<'a> {
@@ -158,13 +180,18 @@ impl<'a> Walker<'a> {
         let mut fault = s.at(error.word).fault(rule, format_args!("{error}"));
         if rule == Rule::UnknownOpcode || rule == Rule::UnknownValue {
             let release = crate::grammar::Grammar::RELEASE;
-            fault = fault.help(format!("if this is newer than SPIRV-Headers {release}, load its grammar with `--grammar`"));
+            fault =
+                fault.help(format!("if this is newer than SPIRV-Headers {release}, load its grammar with `--grammar`"));
         }
         match (rule, s.id(error.word)) {
             // An unknown instruction may define any of its words.
             (Rule::UnknownOpcode, _) => self.code.is_incomplete = true,
             (Rule::OperandContext, id) => {
-                let culprit = if s.op() == Op::Switch && self.cx.module.type_of(id).0 != 0 { self.cx.module.type_of(id) } else { id };
+                let culprit = if s.op() == Op::Switch && self.cx.module.type_of(id).0 != 0 {
+                    self.cx.module.type_of(id)
+                } else {
+                    id
+                };
                 if self.cx.log.borrow().has_spoiled(culprit) {
                     return fault.report_as_consequence();
                 }

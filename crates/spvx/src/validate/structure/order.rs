@@ -91,9 +91,13 @@ enum Home {
 #[inline]
 fn home_of(cx: &Context, instruction: Instruction) -> Home {
     match (cx.set_of(instruction), Debug(instruction.word(4))) {
-        (Some(Import::Known(set @ (ExtSet::ShaderDebugInfo | ExtSet::OpenClDebugInfo | ExtSet::DebugInfo))), number) => {
+        (
+            Some(Import::Known(set @ (ExtSet::ShaderDebugInfo | ExtSet::OpenClDebugInfo | ExtSet::DebugInfo))),
+            number,
+        ) => {
             // The three sets number these four alike.
-            let is_local = matches!(number, Debug::DebugScope | Debug::DebugNoScope | Debug::DebugDeclare | Debug::DebugValue);
+            let is_local =
+                matches!(number, Debug::DebugScope | Debug::DebugNoScope | Debug::DebugDeclare | Debug::DebugValue);
             let is_line = matches!(number, Debug::DebugLine | Debug::DebugNoLine | Debug::DebugFunctionDefinition);
             if is_local || (is_line && set == ExtSet::ShaderDebugInfo) { Home::Function } else { Home::Declarations }
         }
@@ -111,11 +115,17 @@ impl<'a> Walker<'a> {
             Op::TypeForwardPointer => _ = self.order.forward_pointers.insert(s.id(1)),
             Op::SourceContinued => {
                 let continues = matches!(previous.op(), Op::Source | Op::SourceContinued);
-                require!(continues, s, Rule::SectionOrder, "OpSourceContinued must follow OpSource or another OpSourceContinued");
+                require!(
+                    continues,
+                    s,
+                    Rule::SectionOrder,
+                    "OpSourceContinued must follow OpSource or another OpSourceContinued"
+                );
             }
             Op::MemoryModel | Op::SamplerImageAddressingModeNV => {
                 let order = &mut self.order;
-                let seen = if op == Op::MemoryModel { &mut order.has_memory_model } else { &mut order.has_sampler_addressing };
+                let seen =
+                    if op == Op::MemoryModel { &mut order.has_memory_model } else { &mut order.has_sampler_addressing };
                 require!(!std::mem::replace(seen, true), s, Rule::SectionOrder, "a module has only one {op}");
             }
             _ if op.is_ext_inst() && matches!(home_of(s.cx, s.instruction), Home::Block | Home::Function) => {
@@ -153,10 +163,12 @@ impl<'a> Walker<'a> {
                 (self.order.section, self.order.opener, self.order.is_astray) = (section, s.instruction, false);
                 return Ok(());
             }
-            let message = format_args!("{} belongs with the {}, after the {}", s.op(), describe(section), describe(next_section));
+            let message =
+                format_args!("{} belongs with the {}, after the {}", s.op(), describe(section), describe(next_section));
             return s.fault(Rule::SectionOrder, message).see_word(next, 0, "this must come first").report();
         }
-        let message = format_args!("{} belongs with the {}, before the {}", s.op(), describe(section), describe(current));
+        let message =
+            format_args!("{} belongs with the {}, before the {}", s.op(), describe(section), describe(current));
         let fault = s.fault(Rule::SectionOrder, message).see_word(self.order.opener, 0, "those start here");
         fault.once_for(self.order.opener.offset() as u32).report()
     }
@@ -194,7 +206,11 @@ impl<'a> Walker<'a> {
                 Home::Declarations => return self.astray(s, "must stand among the declarations, before the functions"),
                 Home::Function if stage == Stage::Outside => return self.astray(s, "must stand in a function"),
                 Home::Anywhere if stage == Stage::Outside => return Ok(()),
-                Home::Function if !in_block || s.cx.set_of(s.instruction) != Some(Import::Known(ExtSet::ShaderDebugInfo)) => return Ok(()),
+                Home::Function
+                    if !in_block || s.cx.set_of(s.instruction) != Some(Import::Known(ExtSet::ShaderDebugInfo)) =>
+                {
+                    return Ok(());
+                }
                 _ => {}
             },
             _ if !is_plain_in_body(op) && !is_block_instruction(s) => {
@@ -218,11 +234,21 @@ impl<'a> Walker<'a> {
         match op {
             Op::Phi => {
                 self.flow.note_phi(s.offset());
-                let fault = || s.fault(Rule::PhiPlacement, format_args!("OpPhi must come first in its block, which cannot be a function's first"));
+                let fault = || {
+                    s.fault(
+                        Rule::PhiPlacement,
+                        format_args!("OpPhi must come first in its block, which cannot be a function's first"),
+                    )
+                };
                 return if stage == Stage::Phis { Ok(()) } else { fault().once_for(self.block).report() };
             }
             Op::Variable | Op::UntypedVariableKHR if StorageClass(s.word(3)) == StorageClass::Function => {
-                let fault = || s.fault(Rule::VariablePlacement, format_args!("a function's variables must be the first instructions of its first block"));
+                let fault = || {
+                    s.fault(
+                        Rule::VariablePlacement,
+                        format_args!("a function's variables must be the first instructions of its first block"),
+                    )
+                };
                 return if stage == Stage::Variables { Ok(()) } else { fault().once_for(self.block).report() };
             }
             Op::Variable | Op::UntypedVariableKHR => return Ok(()),
@@ -245,11 +271,24 @@ impl<'a> Walker<'a> {
 
     fn check_after_merge(&mut self, s: &Site) -> Check {
         let merge = self.order.previous;
-        let branches = if merge.op() == Op::LoopMerge { [Op::Branch, Op::BranchConditional] } else { [Op::BranchConditional, Op::Switch] };
+        let branches = if merge.op() == Op::LoopMerge {
+            [Op::Branch, Op::BranchConditional]
+        } else {
+            [Op::BranchConditional, Op::Switch]
+        };
         if !branches.contains(&s.op()) {
             self.flow.give_up();
-            let message = format_args!("{} must come directly before {} or {}, but {} follows it", merge.op(), branches[0], branches[1], s.op());
-            s.cx.at(merge).fault(Rule::MergePlacement, message).see_word(s.instruction, 0, "this follows it").report()?;
+            let message = format_args!(
+                "{} must come directly before {} or {}, but {} follows it",
+                merge.op(),
+                branches[0],
+                branches[1],
+                s.op()
+            );
+            s.cx.at(merge)
+                .fault(Rule::MergePlacement, message)
+                .see_word(s.instruction, 0, "this follows it")
+                .report()?;
         }
         Ok(())
     }
@@ -310,9 +349,13 @@ impl<'a> Walker<'a> {
             Op::GraphEntryPointARM => (&[Stage::Outside], stage),
             Op::GraphARM => (&[Stage::Outside], Stage::GraphInputs),
             Op::GraphInputARM => (&[Stage::GraphInputs], stage),
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR if home_of(s.cx, s.instruction) == Home::Anywhere => return Ok(()),
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR if home_of(s.cx, s.instruction) == Home::Anywhere => {
+                return Ok(());
+            }
             Op::ExtInst | Op::CompositeExtract => (&[Stage::GraphInputs, Stage::GraphBody], Stage::GraphBody),
-            Op::GraphSetOutputARM => (&[Stage::GraphInputs, Stage::GraphBody, Stage::GraphOutputs], Stage::GraphOutputs),
+            Op::GraphSetOutputARM => {
+                (&[Stage::GraphInputs, Stage::GraphBody, Stage::GraphOutputs], Stage::GraphOutputs)
+            }
             Op::GraphEndARM => (&[Stage::GraphOutputs], Stage::Outside),
             _ => (&[], stage),
         };
@@ -333,11 +376,19 @@ impl<'a> Walker<'a> {
         }
         if self.order.stage != Stage::Outside {
             let end = if self.order.has_graphs { Op::GraphEndARM } else { Op::FunctionEnd };
-            _ = s.fault(Rule::FunctionLayout, format_args!("the module ends without {end}")).see(cx.function(), "this is still open").report();
+            _ = s
+                .fault(Rule::FunctionLayout, format_args!("the module ends without {end}"))
+                .see(cx.function(), "this is still open")
+                .report();
         }
         require!(self.order.has_memory_model, s, Rule::MissingInstruction, "the module has no OpMemoryModel");
         let is_bindless = cx.has(Capability::BindlessTextureNV);
-        require!(!is_bindless || self.order.has_sampler_addressing, s, Rule::MissingInstruction, "BindlessTextureNV needs an OpSamplerImageAddressingModeNV");
+        require!(
+            !is_bindless || self.order.has_sampler_addressing,
+            s,
+            Rule::MissingInstruction,
+            "BindlessTextureNV needs an OpSamplerImageAddressingModeNV"
+        );
         Ok(())
     }
 }
@@ -346,7 +397,9 @@ impl<'a> Walker<'a> {
 fn is_block_instruction(s: &Site) -> bool {
     let is_declaration = s.cx.module.grammar().row(s.op()).declares != Declares::Other;
     let is_graph_part = (Op::GraphConstantARM..=Op::GraphEndARM).contains(&s.op());
-    !is_declaration && !is_graph_part && (Section::is_shared(s.op()) || section_of(s.cx, s.instruction) == Section::Code)
+    !is_declaration
+        && !is_graph_part
+        && (Section::is_shared(s.op()) || section_of(s.cx, s.instruction) == Section::Code)
 }
 
 fn describe(section: Section) -> &'static str {

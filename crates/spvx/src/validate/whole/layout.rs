@@ -10,8 +10,17 @@ use crate::validate::structure::Code;
 use foldhash::fast::FixedState;
 use hashbrown::HashSet;
 
-const LAYOUT_DECORATIONS: [D; 9] =
-    [D::Block, D::BufferBlock, D::Offset, D::OffsetIdEXT, D::ArrayStride, D::ArrayStrideIdEXT, D::MatrixStride, D::RowMajor, D::ColMajor];
+const LAYOUT_DECORATIONS: [D; 9] = [
+    D::Block,
+    D::BufferBlock,
+    D::Offset,
+    D::OffsetIdEXT,
+    D::ArrayStride,
+    D::ArrayStrideIdEXT,
+    D::MatrixStride,
+    D::RowMajor,
+    D::ColMajor,
+];
 
 /// A type at some place in a buffer. Only the place within 16 bytes matters.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,12 +43,22 @@ struct Checker<'a> {
 
 pub fn check(cx: &Context, code: &Code) {
     let is_relaxed = cx.options.relax_block_layout || cx.options.target != Target::Vulkan1_0;
-    let bindless = cx.has(Capability::BindlessTextureNV).then(|| cx.module.globals().find(|other| other.op() == Op::SamplerImageAddressingModeNV));
+    let bindless = cx
+        .has(Capability::BindlessTextureNV)
+        .then(|| cx.module.globals().find(|other| other.op() == Op::SamplerImageAddressingModeNV));
     let handle = bindless.flatten().map(|mode| Footprint { size: mode.word(1) / 8, alignment: mode.word(1) / 8 });
     let descriptors = cx.options.descriptors;
     let opaque = handle.map_or(descriptors, |handle| OpaqueLayouts { image: handle, sampler: handle, ..descriptors });
     let layout = Layout::new(cx, opaque, cx.pointer_width() / 8, is_relaxed);
-    let mut checker = Checker { cx, layout: &layout, is_relaxed, placed: HashSet::default(), bare: HashSet::default(), pending: Vec::new(), members: Vec::new() };
+    let mut checker = Checker {
+        cx,
+        layout: &layout,
+        is_relaxed,
+        placed: HashSet::default(),
+        bare: HashSet::default(),
+        pending: Vec::new(),
+        members: Vec::new(),
+    };
     for &offset in &code.globals {
         _ = checker.check_variable(&cx.at_offset(offset as usize).at(2));
     }
@@ -56,9 +75,19 @@ impl<'a> Checker<'a> {
     fn check_variable(&mut self, s: &Site) -> Check {
         let (cx, storage, data) = (self.cx, S(s.word(3)), data_type(self.cx, s.instruction));
         let is_untyped = s.op() == Op::UntypedVariableKHR;
-        let is_heap = || matches!(cx.decorations.value(s.id(2), D::BuiltIn).map(BuiltIn), Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT));
+        let is_heap = || {
+            matches!(
+                cx.decorations.value(s.id(2), D::BuiltIn).map(BuiltIn),
+                Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT)
+            )
+        };
         let is_block = cx.decorated(data.id, D::Block);
-        require!(!(is_untyped && storage == S::Workgroup) || is_block, s, Rule::BlockMissing.vuid(10684), "an untyped Workgroup variable must hold a Block");
+        require!(
+            !(is_untyped && storage == S::Workgroup) || is_block,
+            s,
+            Rule::BlockMissing.vuid(10684),
+            "an untyped Workgroup variable must hold a Block"
+        );
         let is_descriptor = matches!(storage, S::StorageBuffer | S::Uniform | S::UniformConstant);
         let data = if is_descriptor { self.without_descriptor_array(s, data, is_untyped)? } else { data };
         match storage {
@@ -78,19 +107,32 @@ impl<'a> Checker<'a> {
         let result = cx.ty(s.result_type().unwrap_or_default());
         let (pointer, data) = match s.op() {
             Op::BufferPointerEXT if result.op == Op::TypePointer => (result, cx.ty(result.element)),
-            _ if result.op == Op::TypePointer && result.storage() == Some(S::PhysicalStorageBuffer) => (result, cx.ty(result.element)),
+            _ if result.op == Op::TypePointer && result.storage() == Some(S::PhysicalStorageBuffer) => {
+                (result, cx.ty(result.element))
+            }
             _ if !cx.has(Capability::UntypedPointersKHR) => return Ok(()),
-            Op::Load if s.ty(3).op == Op::TypeUntypedPointerKHR => (s.ty(3), self.without_descriptor_array(s, result, true)?),
-            Op::Store if s.ty(1).op == Op::TypeUntypedPointerKHR => (s.ty(1), self.without_descriptor_array(s, s.ty(2), true)?),
+            Op::Load if s.ty(3).op == Op::TypeUntypedPointerKHR => {
+                (s.ty(3), self.without_descriptor_array(s, result, true)?)
+            }
+            Op::Store if s.ty(1).op == Op::TypeUntypedPointerKHR => {
+                (s.ty(1), self.without_descriptor_array(s, s.ty(2), true)?)
+            }
             Op::UntypedArrayLengthKHR => (s.ty(4), s.declared(3)),
-            op if matches!(chain_operands(op), Some((4, _))) => (result, self.without_descriptor_array(s, s.declared(3), true)?),
+            op if matches!(chain_operands(op), Some((4, _))) => {
+                (result, self.without_descriptor_array(s, s.declared(3), true)?)
+            }
             _ => return Ok(()),
         };
         self.require_layout(s, pointer.storage().unwrap_or_default(), data)
     }
 
     /// An array of descriptors is not in memory. Through an untyped pointer, only an array of blocks is one.
-    fn without_descriptor_array<'s>(&self, s: &Site<'s>, data: &'s Type, is_untyped: bool) -> Result<&'s Type, Reported> {
+    fn without_descriptor_array<'s>(
+        &self,
+        s: &Site<'s>,
+        data: &'s Type,
+        is_untyped: bool,
+    ) -> Result<&'s Type, Reported> {
         let cx = s.cx;
         if !data.is_array() || (is_untyped && !cx.is_block(data.element)) {
             return Ok(data);
@@ -105,13 +147,23 @@ impl<'a> Checker<'a> {
         let (mut next, mut pending) = (Some(data), Vec::new());
         while let Some(ty) = next.take().or_else(|| pending.pop()) {
             let is_private = matches!(ty.storage(), Some(S::Function | S::Private)) && cx.version > Version::V1_4;
-            let has_parts = ty.is_array() || ty.op == Op::TypeStruct || (ty.op == Op::TypePointer && (is_private || ty.storage() == Some(S::UniformConstant)));
+            let has_parts = ty.is_array()
+                || ty.op == Op::TypeStruct
+                || (ty.op == Op::TypePointer && (is_private || ty.storage() == Some(S::UniformConstant)));
             if !has_parts || !self.bare.insert(ty.id) {
                 continue;
             }
-            if let Some(applied) = cx.decorations.of(ty.id).iter().find(|applied| LAYOUT_DECORATIONS.contains(&applied.decoration)) {
-                let message = format_args!("{storage} memory has no explicit layout, but {} is decorated {}", cx.name(ty.id), applied.decoration);
-                s.fault(Rule::LayoutForbidden.vuid(10684), message).see_word(cx.module.instruction_at(applied.offset()), 0, "decorated here").report()?;
+            if let Some(applied) =
+                cx.decorations.of(ty.id).iter().find(|applied| LAYOUT_DECORATIONS.contains(&applied.decoration))
+            {
+                let message = format_args!(
+                    "{storage} memory has no explicit layout, but {} is decorated {}",
+                    cx.name(ty.id),
+                    applied.decoration
+                );
+                s.fault(Rule::LayoutForbidden.vuid(10684), message)
+                    .see_word(cx.module.instruction_at(applied.offset()), 0, "decorated here")
+                    .report()?;
             }
             next = Some(cx.ty(ty.element));
             pending.extend(cx.members(ty.id).map(|member| cx.ty(member)).filter(|member| member.op >= Op::TypeArray));
@@ -124,8 +176,14 @@ impl<'a> Checker<'a> {
         let rule = match storage {
             _ if options.skip_block_layout => return Ok(()),
             S::Workgroup if options.workgroup_scalar_block_layout => LayoutRule::Scalar,
-            S::Uniform | S::StorageBuffer | S::PushConstant | S::UniformConstant | S::PhysicalStorageBuffer if options.scalar_block_layout => LayoutRule::Scalar,
-            S::Uniform if !options.uniform_buffer_standard_layout && !self.cx.decorated(data.id, D::BufferBlock) => LayoutRule::Extended,
+            S::Uniform | S::StorageBuffer | S::PushConstant | S::UniformConstant | S::PhysicalStorageBuffer
+                if options.scalar_block_layout =>
+            {
+                LayoutRule::Scalar
+            }
+            S::Uniform if !options.uniform_buffer_standard_layout && !self.cx.decorated(data.id, D::BufferBlock) => {
+                LayoutRule::Extended
+            }
             _ => LayoutRule::Base,
         };
         self.pending.clear();
@@ -133,7 +191,11 @@ impl<'a> Checker<'a> {
         while let Some(placed) = self.pending.pop() {
             let ty = self.cx.ty(placed.ty);
             let blame = Blame { root, storage, rule };
-            _ = if ty.op == Op::TypeStruct { self.check_struct(placed, &blame) } else { self.check_array(ty, placed, &blame) };
+            _ = if ty.op == Op::TypeStruct {
+                self.check_struct(placed, &blame)
+            } else {
+                self.check_array(ty, placed, &blame)
+            };
         }
         Ok(())
     }
@@ -156,35 +218,66 @@ impl<'a> Checker<'a> {
         let mut previous: Option<(u32, u64)> = None;
         for (position, member) in members.iter().enumerate() {
             let (ty, index, s) = (cx.ty(member.ty), member.index, cx.at_def(placed.ty).at(member.index as usize + 2));
-            let fail = |rule: Rule, message: std::fmt::Arguments| blame.fault(&s, rule, format_args!("{} {message}", member_name(cx, placed.ty, index)));
+            let fail = |rule: Rule, message: std::fmt::Arguments| {
+                blame.fault(&s, rule, format_args!("{} {message}", member_name(cx, placed.ty, index)))
+            };
             let has_matrix = cx.ty(ty.without_arrays()).op == Op::TypeMatrix;
-            let needs = [(!member.has_offset, "an Offset"), (has_matrix && !member.has_majorness, "RowMajor or ColMajor"), (has_matrix && member.matrix.stride == 0, "a MatrixStride")];
+            let needs = [
+                (!member.has_offset, "an Offset"),
+                (has_matrix && !member.has_majorness, "RowMajor or ColMajor"),
+                (has_matrix && member.matrix.stride == 0, "a MatrixStride"),
+            ];
             if let Some((_, what)) = needs.iter().find(|(is_missing, _)| *is_missing) {
                 fail(Rule::LayoutMissing, format_args!("needs {what}")).report()?;
             }
             let Some(offset) = member.offset else { continue };
             let (alignment, size) = (layout.member_alignment(ty, rule, member.matrix), layout.size(ty, member.matrix));
             if ty.op == Op::TypeRuntimeArray && position + 1 != members.len() {
-                blame.fault(&s, Rule::RuntimeArray.vuid(4680), format_args!("a runtime array must have the highest offset of its structure")).report()?;
+                blame
+                    .fault(
+                        &s,
+                        Rule::RuntimeArray.vuid(4680),
+                        format_args!("a runtime array must have the highest offset of its structure"),
+                    )
+                    .report()?;
             }
             if offset % alignment != 0 {
                 let vuid = descriptor_vuid(ty.op);
-                let message = format_args!("{} is at offset {offset}, but it must be aligned to {alignment}", member_name(cx, placed.ty, index));
+                let message = format_args!(
+                    "{} is at offset {offset}, but it must be aligned to {alignment}",
+                    member_name(cx, placed.ty, index)
+                );
                 blame.fault(&s, Rule::LayoutAlignment.vuid(vuid), message).report()?;
             }
             if let Some((other, end)) = previous.filter(|&(_, end)| end > offset.into()) {
-                let message = format_args!("is at offset {offset}, within {} or its padding, which ends at {end}", member_name(cx, placed.ty, other));
-                let stated = cx.decorations.find_on_member(placed.ty, other, D::Offset).map_or(0, |applied| applied.offset());
-                fail(Rule::LayoutOverlap, message).see_word(cx.module.instruction_at(stated), 4, "the other member").report()?;
+                let message = format_args!(
+                    "is at offset {offset}, within {} or its padding, which ends at {end}",
+                    member_name(cx, placed.ty, other)
+                );
+                let stated =
+                    cx.decorations.find_on_member(placed.ty, other, D::Offset).map_or(0, |applied| applied.offset());
+                fail(Rule::LayoutOverlap, message)
+                    .see_word(cx.module.instruction_at(stated), 4, "the other member")
+                    .report()?;
             }
             let within = (u64::from(placed.offset) + u64::from(offset)) % 16;
-            if ty.is(Class::VECTOR) && self.is_relaxed && rule != LayoutRule::Scalar && within != 0 && within + size > 16 {
+            if ty.is(Class::VECTOR)
+                && self.is_relaxed
+                && rule != LayoutRule::Scalar
+                && within != 0
+                && within + size > 16
+            {
                 fail(Rule::LayoutStraddle, format_args!("is a vector of {size} bytes that starts {within} bytes into a line of 16, and so straddles its end")).report()?;
             }
             if has_matrix {
                 self.check_matrix(cx.ty(ty.without_arrays()), member.matrix, rule, &fail)?;
             }
-            self.visit(Placed { ty: ty.id, rule, offset: within as u8, matrix: if has_matrix { member.matrix } else { MatrixLayout::default() } });
+            self.visit(Placed {
+                ty: ty.id,
+                rule,
+                offset: within as u8,
+                matrix: if has_matrix { member.matrix } else { MatrixLayout::default() },
+            });
             let is_padded = rule != LayoutRule::Scalar && matches!(ty.op, Op::TypeArray | Op::TypeStruct);
             let end = size.saturating_add(offset.into()).min(u64::MAX / 2);
             previous = Some((index, if is_padded { end.next_multiple_of(alignment.into()) } else { end }));
@@ -193,11 +286,24 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn check_matrix<'f>(&self, ty: &Type, matrix: MatrixLayout, rule: LayoutRule, fail: &impl Fn(Rule, std::fmt::Arguments) -> Fault<'f>) -> Check {
+    fn check_matrix<'f>(
+        &self,
+        ty: &Type,
+        matrix: MatrixLayout,
+        rule: LayoutRule,
+        fail: &impl Fn(Rule, std::fmt::Arguments) -> Fault<'f>,
+    ) -> Check {
         let lanes = if matrix.row_major { ty.lanes } else { self.cx.ty(ty.element).lanes };
-        let (stride, alignment, size) = (matrix.stride, self.layout.alignment(ty, rule, matrix), u64::from(lanes) * u64::from(ty.width / 8));
+        let (stride, alignment, size) =
+            (matrix.stride, self.layout.alignment(ty, rule, matrix), u64::from(lanes) * u64::from(ty.width / 8));
         if stride % alignment != 0 || u64::from(stride) < size {
-            fail(Rule::LayoutStride, format_args!("has a MatrixStride of {stride}, but it must be a multiple of {alignment} and at least {size}")).report()?;
+            fail(
+                Rule::LayoutStride,
+                format_args!(
+                    "has a MatrixStride of {stride}, but it must be a multiple of {alignment} and at least {size}"
+                ),
+            )
+            .report()?;
         }
         Ok(())
     }
@@ -208,15 +314,23 @@ impl<'a> Checker<'a> {
             blame.fault(&s, Rule::LayoutMissing, format_args!("{} needs an ArrayStride", s.shown(1))).report()?;
         }
         let Some(stride) = layout.stride(ty.id) else { return Ok(()) };
-        let (alignment, size) = (layout.alignment(ty, placed.rule, placed.matrix), layout.size(cx.ty(ty.element), placed.matrix).max(1));
+        let (alignment, size) =
+            (layout.alignment(ty, placed.rule, placed.matrix), layout.size(cx.ty(ty.element), placed.matrix).max(1));
         if stride % alignment != 0 || u64::from(stride) < size {
-            let message = format_args!("{} has an ArrayStride of {stride}, but it must be a multiple of {alignment} and at least {size}", s.shown(1));
+            let message = format_args!(
+                "{} has an ArrayStride of {stride}, but it must be a multiple of {alignment} and at least {size}",
+                s.shown(1)
+            );
             blame.fault(&s, Rule::LayoutStride, message).report()?;
         }
         // After this many elements their places within 16 bytes repeat.
         let distinct = 16 >> stride.trailing_zeros().min(4);
         for index in 0..layout.length(ty).unwrap_or(1).clamp(1, distinct) {
-            self.visit(Placed { ty: ty.element, offset: (u64::from(placed.offset) + index * u64::from(stride)) as u8, ..placed });
+            self.visit(Placed {
+                ty: ty.element,
+                offset: (u64::from(placed.offset) + index * u64::from(stride)) as u8,
+                ..placed
+            });
         }
         Ok(())
     }

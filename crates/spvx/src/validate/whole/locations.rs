@@ -21,16 +21,26 @@ struct Assignment<'a> {
 }
 
 pub fn check(cx: &Context, entry: EntryPoint) -> Check {
-    if !Stages::VERTEX.or(Stages::TESSELLATION).or(Stages::GEOMETRY).or(Stages::FRAGMENT).intersects(Stages::of(entry.model)) {
+    if !Stages::VERTEX
+        .or(Stages::TESSELLATION)
+        .or(Stages::GEOMETRY)
+        .or(Stages::FRAGMENT)
+        .intersects(Stages::of(entry.model))
+    {
         return Ok(());
     }
-    let mut assignment = Assignment { entry: cx.at(entry.instruction), spaces: Default::default(), struct_sizes: HashMap::default() };
+    let mut assignment =
+        Assignment { entry: cx.at(entry.instruction), spaces: Default::default(), struct_sizes: HashMap::default() };
     let mut tiles = HashMap::new();
     for variable in entry.interface().map(|id| cx.at_def(id)).filter(|variable| variable.op().is_variable()) {
         match S(variable.word(3)) {
             S::Input | S::Output => _ = assignment.assign_variable(entry.model, &variable),
             S::TileImageEXT => {
-                let (id, location, cause) = (variable.id(2), cx.decorations.value(variable.id(2), D::Location), Rule::LocationMissing.vuid(8723));
+                let (id, location, cause) = (
+                    variable.id(2),
+                    cx.decorations.value(variable.id(2), D::Location),
+                    Rule::LocationMissing.vuid(8723),
+                );
                 require!(location.is_some(), variable, cause, "a tile image needs a Location");
                 let other = *tiles.entry(location).or_insert(id);
                 require!(other == id, variable, Rule::LocationConflict.vuid(8723), "two tile images have one Location"; see(cx.module.def(other), "the other"));
@@ -63,11 +73,24 @@ impl Assignment<'_> {
         if let Some(location) = cx.decorations.value(id, D::Location) {
             return self.assign(s, space, ty, location, cx.decorations.value(id, D::Component).unwrap_or(0));
         }
-        require!(cx.decorated(ty.id, D::Block), s, Rule::LocationMissing.vuid(if ty.op == Op::TypeStruct { 4917 } else { 4916 }), "{} needs a Location", s.shown(2));
+        require!(
+            cx.decorated(ty.id, D::Block),
+            s,
+            Rule::LocationMissing.vuid(if ty.op == Op::TypeStruct { 4917 } else { 4916 }),
+            "{} needs a Location",
+            s.shown(2)
+        );
         for (member, index) in cx.members(ty.id).zip(0..) {
-            let value = |decoration| cx.decorations.find_on_member(ty.id, index, decoration).map(|applied| applied.value);
+            let value =
+                |decoration| cx.decorations.find_on_member(ty.id, index, decoration).map(|applied| applied.value);
             require!(value(D::Location).is_some(), cx.at_def(ty.id).at(index as usize + 2), Rule::LocationMissing.vuid(4919), "the variable has no Location, so member {index} of its block needs one"; see(**s, "the variable"));
-            self.assign(s, space, cx.ty(member), value(D::Location).unwrap_or(u32::MAX), value(D::Component).unwrap_or(0))?;
+            self.assign(
+                s,
+                space,
+                cx.ty(member),
+                value(D::Location).unwrap_or(u32::MAX),
+                value(D::Component).unwrap_or(0),
+            )?;
         }
         Ok(())
     }
@@ -82,7 +105,8 @@ impl Assignment<'_> {
             _ => locations.saturating_mul(4),
         };
         let component = if element.is(LANES) || element.is_pointer() { component.into() } else { 0 };
-        let starts = (0..count.min(LOCATIONS)).map(|index| u64::from(location).saturating_add(index.saturating_mul(locations)));
+        let starts =
+            (0..count.min(LOCATIONS)).map(|index| u64::from(location).saturating_add(index.saturating_mul(locations)));
         for start in starts.take_while(|&start| start < LOCATIONS).map(|start| start * 4 + component) {
             let (slots, end) = (&mut self.spaces[space], start.saturating_add(components).min(LOCATIONS * 4));
             slots.resize(slots.len().max(end as usize), Id::NONE);

@@ -17,7 +17,8 @@ pub fn check(cx: &Context, code: &Code) {
 
 fn check_entry_point_exists(cx: &Context, code: &Code) -> Check {
     let is_library = cx.has_any(&[Capability::Linkage, Capability::GraphARM]);
-    let is_unreadable = || code.is_incomplete || cx.module.instructions().any(|instruction| instruction.op() == Op::EntryPoint);
+    let is_unreadable =
+        || code.is_incomplete || cx.module.instructions().any(|instruction| instruction.op() == Op::EntryPoint);
     require!(
         !cx.entry_points.is_empty() || is_library || is_unreadable(),
         cx.at_module(),
@@ -30,19 +31,38 @@ fn check_entry_point_exists(cx: &Context, code: &Code) -> Check {
 
 fn check_variable_counts(cx: &Context, code: &Code) -> Check {
     let limits = cx.options.limits;
-    cx.at_module().expect_within(code.globals.len(), limits.global_variables, "the number of global variables", "global-variables")?;
-    cx.at_module().expect_within(code.local_count, limits.local_variables, "the number of local variables", "local-variables")
+    cx.at_module().expect_within(
+        code.globals.len(),
+        limits.global_variables,
+        "the number of global variables",
+        "global-variables",
+    )?;
+    cx.at_module().expect_within(
+        code.local_count,
+        limits.local_variables,
+        "the number of local variables",
+        "local-variables",
+    )
 }
 
 fn check_unique_types(cx: &Context) {
-    let may_repeat = |op| matches!(op, Op::TypeArray | Op::TypeRuntimeArray | Op::TypeNodePayloadArrayAMDX | Op::TypeStruct);
+    let may_repeat =
+        |op| matches!(op, Op::TypeArray | Op::TypeRuntimeArray | Op::TypeNodePayloadArrayAMDX | Op::TypeStruct);
     let unique = cx.types().iter().filter(|ty| !ty.is_pointer() && !may_repeat(ty.op));
     let mut seen = HashMap::with_capacity(unique.clone().count());
     for declaration in unique.map(|ty| cx.module.def(ty.id)) {
         let first = *seen.entry((declaration.op(), declaration.words_from(2))).or_insert(declaration.id(1));
         if first != declaration.id(1) {
-            let message = format_args!("this is the same type as {}; only arrays, structures and pointers may be declared twice", cx.name(first));
-            _ = cx.at(declaration).at(1).fault(Rule::TypeRepeated, message).see(cx.module.def(first), "first declared here").report();
+            let message = format_args!(
+                "this is the same type as {}; only arrays, structures and pointers may be declared twice",
+                cx.name(first)
+            );
+            _ = cx
+                .at(declaration)
+                .at(1)
+                .fault(Rule::TypeRepeated, message)
+                .see(cx.module.def(first), "first declared here")
+                .report();
         }
     }
 }
@@ -55,11 +75,17 @@ fn check_graphs(cx: &Context) -> Check {
             Op::GraphEntryPointARM => (2, "name"),
             _ => continue,
         };
-        let key = &instruction.words_from(word)[..if word == 2 { instruction.string(2).word_count() } else { instruction.words_from(3).len() }];
+        let key = &instruction.words_from(word)
+            [..if word == 2 { instruction.string(2).word_count() } else { instruction.words_from(3).len() }];
         let first = *seen.entry((instruction.op(), key)).or_insert(instruction);
         require!(first.offset() == instruction.offset(), cx.at(instruction).at(word), Rule::GraphInterface, "another {} has this {what}", instruction.op(); see_word(first, word, "first used here"));
     }
     let has_entry = seen.keys().any(|&(op, _)| op == Op::GraphEntryPointARM);
-    require!(has_entry || cx.has(Capability::Linkage), cx.at_module(), Rule::MissingInstruction, "the module has the capability GraphARM, but no OpGraphEntryPointARM");
+    require!(
+        has_entry || cx.has(Capability::Linkage),
+        cx.at_module(),
+        Rule::MissingInstruction,
+        "the module has the capability GraphARM, but no OpGraphEntryPointARM"
+    );
     Ok(())
 }

@@ -43,18 +43,31 @@ struct Summary {
 impl<'a> Reach<'a> {
     pub fn new(cx: &'a Context<'a>, code: &Code) -> Self {
         let instructions = code.calls.iter().take(if cx.entry_points.is_empty() { 0 } else { usize::MAX });
-        let graph = CallGraph::from_instructions(cx.module, instructions.map(|&offset| cx.module.instruction_at(offset as usize)));
-        let (listed_in, is_used) = if cx.entry_points.is_empty() { Default::default() } else { (cx.module.id_map(), cx.module.id_map()) };
-        let mut reach = Reach { cx, graph, summaries: Vec::new(), uses: code.uses.clone(), listed_in, lists: 0, is_used };
+        let graph = CallGraph::from_instructions(
+            cx.module,
+            instructions.map(|&offset| cx.module.instruction_at(offset as usize)),
+        );
+        let (listed_in, is_used) =
+            if cx.entry_points.is_empty() { Default::default() } else { (cx.module.id_map(), cx.module.id_map()) };
+        let mut reach =
+            Reach { cx, graph, summaries: Vec::new(), uses: code.uses.clone(), listed_in, lists: 0, is_used };
         let limits = cx.stage_limits.met.borrow();
         let (mut use_start, mut limit_start) = (0, 0);
         for function in reach.graph.functions() {
             let end = reach.graph.range(function).end;
-            let uses = use_start..use_start + code.uses[use_start..].iter().take_while(|used| (used.offset as usize) < end).count();
-            let own = limit_start..limit_start + limits[limit_start..].iter().take_while(|&&(offset, _)| offset < end).count();
+            let uses = use_start
+                ..use_start + code.uses[use_start..].iter().take_while(|used| (used.offset as usize) < end).count();
+            let own = limit_start
+                ..limit_start + limits[limit_start..].iter().take_while(|&&(offset, _)| offset < end).count();
             (use_start, limit_start) = (uses.end, own.end);
             let refused = limits[own.clone()].iter().fold(Stages::NONE, |all, (_, limit)| all.or(limit.refused));
-            reach.summaries.push(Summary { uses, limits: own, refused, is_complete: reach.graph.calls(function).is_empty(), ..Summary::default() });
+            reach.summaries.push(Summary {
+                uses,
+                limits: own,
+                refused,
+                is_complete: reach.graph.calls(function).is_empty(),
+                ..Summary::default()
+            });
         }
         if reach.summaries.iter().any(|summary| !summary.is_complete) {
             reach.merge_callees();
@@ -109,7 +122,8 @@ impl<'a> Reach<'a> {
         while let Some(function) = next.take().or_else(|| pending.pop()) {
             let summary = &mut self.summaries[function.get()];
             if std::mem::replace(&mut summary.walked_for, self.lists) != self.lists {
-                pending.extend(self.graph.calls(function).iter().filter(|_| !summary.is_complete).map(|call| call.callee));
+                pending
+                    .extend(self.graph.calls(function).iter().filter(|_| !summary.is_complete).map(|call| call.callee));
                 let uses = summary.uses.clone();
                 self.list(uses);
             }
@@ -161,7 +175,10 @@ impl<'a> Reach<'a> {
             return Vec::new();
         }
         let limits = self.cx.stage_limits.met.borrow();
-        let met = self.functions(root).into_iter().flat_map(|function| &limits[self.summaries[function.get()].limits.clone()]);
+        let met = self
+            .functions(root)
+            .into_iter()
+            .flat_map(|function| &limits[self.summaries[function.get()].limits.clone()]);
         met.filter(|(_, limit)| limit.refused.intersects(traits)).copied().collect()
     }
 
@@ -170,7 +187,14 @@ impl<'a> Reach<'a> {
     pub fn trace<'f>(&self, mut fault: Fault<'f>, entry: EntryPoint, offset: usize) -> Fault<'f> {
         let ends = self.graph.index_of(self.cx.module, entry.function).zip(self.graph.enclosing(offset));
         let is_wanted = !self.cx.log.borrow().is_full();
-        for call in ends.filter(|_| is_wanted).map(|(root, function)| self.graph.path(root, function)).unwrap_or_default().iter().rev().take(16) {
+        for call in ends
+            .filter(|_| is_wanted)
+            .map(|(root, function)| self.graph.path(root, function))
+            .unwrap_or_default()
+            .iter()
+            .rev()
+            .take(16)
+        {
             fault = fault.see_word(self.cx.module.instruction_at(call.offset), 3, "called from here");
         }
         fault.see_word(entry.instruction, 1, "in this entry point")

@@ -16,24 +16,52 @@ pub fn check(cx: &Context, code: &Code, reach: &Reach) {
 fn check_variable(s: &Site, is_used: bool) -> Check {
     let (cx, id, storage, data) = (s.cx, s.id(2), S(s.word(3)), data_type(s.cx, s.instruction));
     let has_initializer = s.has(if s.op() == Op::Variable { 4 } else { 5 });
-    require!(!(has_initializer && crate::validate::rules::function::is_imported(cx, id)), s, Rule::Linkage, "an imported variable cannot have an initializer");
+    require!(
+        !(has_initializer && crate::validate::rules::function::is_imported(cx, id)),
+        s,
+        Rule::Linkage,
+        "an imported variable cannot have an initializer"
+    );
     let block = cx.without_array(data);
     let (is_block, is_buffer_block) = (cx.decorated(block.id, D::Block), cx.decorated(block.id, D::BufferBlock));
-    if cx.options.target.api() == Api::OpenGl && is_used && matches!(storage, S::Uniform | S::StorageBuffer) && (is_block || is_buffer_block) {
+    if cx.options.target.api() == Api::OpenGl
+        && is_used
+        && matches!(storage, S::Uniform | S::StorageBuffer)
+        && (is_block || is_buffer_block)
+    {
         require!(cx.decorated(id, D::Binding), s, Rule::DescriptorBinding, "in OpenGL a block needs a Binding");
     }
     if !cx.vulkan {
         return Ok(());
     }
-    let is_heap = matches!(cx.decorations.value(id, D::BuiltIn).map(BuiltIn), Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT));
+    let is_heap = matches!(
+        cx.decorations.value(id, D::BuiltIn).map(BuiltIn),
+        Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT)
+    );
     if is_used && !is_heap && matches!(storage, S::UniformConstant | S::Uniform | S::StorageBuffer) {
         let missing = [D::DescriptorSet, D::Binding].into_iter().find(|&decoration| !cx.decorated(id, decoration));
-        require!(missing.is_none(), s, Rule::DescriptorBinding.vuid(6677), "in Vulkan a {storage} variable needs a {}", missing.unwrap_or_default());
+        require!(
+            missing.is_none(),
+            s,
+            Rule::DescriptorBinding.vuid(6677),
+            "in Vulkan a {storage} variable needs a {}",
+            missing.unwrap_or_default()
+        );
     }
     match storage {
-        S::Input | S::Output => require!(!data.holds(Contents::PHYSICAL_POINTER), s, Rule::LocationType.vuid(9557), "an input or output cannot hold a buffer address; pass it as integers"),
+        S::Input | S::Output => require!(
+            !data.holds(Contents::PHYSICAL_POINTER),
+            s,
+            Rule::LocationType.vuid(9557),
+            "an input or output cannot hold a buffer address; pass it as integers"
+        ),
         _ if block.op != Op::TypeStruct => {}
-        S::StorageBuffer if is_buffer_block => s.fault(Rule::BlockMissing.vuid(6675), format_args!("a StorageBuffer variable holds a Block, not a BufferBlock")).report()?,
+        S::StorageBuffer if is_buffer_block => s
+            .fault(
+                Rule::BlockMissing.vuid(6675),
+                format_args!("a StorageBuffer variable holds a Block, not a BufferBlock"),
+            )
+            .report()?,
         S::StorageBuffer | S::PushConstant => {
             require!(is_block, cx.at_def(block.id), Rule::BlockMissing.vuid(6675), "the structure of a {storage} variable must be decorated Block"; see(**s, "the variable"));
         }

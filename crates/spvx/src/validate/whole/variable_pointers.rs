@@ -29,7 +29,9 @@ impl Facts {
             is_in_matrix: self.is_in_matrix | other.is_in_matrix,
             is_block_array: self.is_block_array | other.is_block_array,
             root: self.root.or(other.root),
-            has_several_roots: self.has_several_roots | other.has_several_roots | self.root.zip(other.root).is_some_and(|(a, b)| a != b),
+            has_several_roots: self.has_several_roots
+                | other.has_several_roots
+                | self.root.zip(other.root).is_some_and(|(a, b)| a != b),
         }
     }
 }
@@ -75,8 +77,13 @@ impl Flows {
             Op::ReturnValue if is_logical(s.ty(1)) => self.connect(value(1), (function, true), true),
             Op::Variable if s.has(4) && is_logical(s.ty(4)) => self.connect(value(4), (s.id(2), true), true),
             Op::FunctionCall => {
-                let later = cx.module.instructions_in(s.def(3).end().max(5)..usize::MAX).filter(|other| !matches!(other.op(), Op::Line | Op::NoLine));
-                for (word, parameter) in (4..s.word_count()).zip(later.take_while(|other| other.op() == Op::FunctionParameter)) {
+                let later = cx
+                    .module
+                    .instructions_in(s.def(3).end().max(5)..usize::MAX)
+                    .filter(|other| !matches!(other.op(), Op::Line | Op::NoLine));
+                for (word, parameter) in
+                    (4..s.word_count()).zip(later.take_while(|other| other.op() == Op::FunctionParameter))
+                {
                     self.connect(value(word), (parameter.id(2), false), true);
                 }
             }
@@ -102,7 +109,9 @@ impl Flows {
             (Op::Load, _) => self.connect(held_at(3), value(2), true),
             (Op::FunctionCall, _) => self.connect((s.id(3), true), value(2), true),
             (Op::CopyObject | Op::Select | Op::Phi, _) => {
-                (3..s.word_count()).filter(|&word| is_logical(s.ty(word))).for_each(|word| self.connect(value(word), value(2), true));
+                (3..s.word_count())
+                    .filter(|&word| is_logical(s.ty(word)))
+                    .for_each(|word| self.connect(value(word), value(2), true));
             }
             _ => {}
         }
@@ -137,8 +146,15 @@ impl Flows {
             Op::Store => Some((1, 2)),
             _ => None,
         };
-        if let Some((pointer, value)) = accessed.filter(|&(pointer, _)| s.ty(pointer).op == Op::TypeUntypedPointerKHR && facts(pointer).is_variable) {
-            require!(!s.ty(value).holds(Contents::MATRIX), s.at(pointer), cause, "a matrix cannot be accessed through a variable pointer");
+        if let Some((pointer, value)) =
+            accessed.filter(|&(pointer, _)| s.ty(pointer).op == Op::TypeUntypedPointerKHR && facts(pointer).is_variable)
+        {
+            require!(
+                !s.ty(value).holds(Contents::MATRIX),
+                s.at(pointer),
+                cause,
+                "a matrix cannot be accessed through a variable pointer"
+            );
         }
         if s.result_type().is_none() || !facts(2).is_variable {
             return Ok(());
@@ -148,8 +164,18 @@ impl Flows {
         require!(may_mix || !facts.has_several_roots, s, cause, "this chooses between pointers into different buffers"; help("declare `OpCapability VariablePointers`"));
         let is_block_array = if pointee.exists() { is_block_array(cx, pointee) } else { facts.is_block_array };
         require!(!is_block_array, s, cause, "a variable pointer cannot point to an array of blocks");
-        require!(!pointee.holds(Contents::MATRIX), s, cause, "a variable pointer cannot point to something that is or holds a matrix");
-        require!(!facts.is_in_matrix, s, cause, "a variable pointer cannot point to a column or a component of a matrix");
+        require!(
+            !pointee.holds(Contents::MATRIX),
+            s,
+            cause,
+            "a variable pointer cannot point to something that is or holds a matrix"
+        );
+        require!(
+            !facts.is_in_matrix,
+            s,
+            cause,
+            "a variable pointer cannot point to a column or a component of a matrix"
+        );
         Ok(())
     }
 }

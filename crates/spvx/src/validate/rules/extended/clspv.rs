@@ -22,14 +22,21 @@ pub fn check(s: &Site) -> Check {
     let (cx, instruction, revision) = (s.cx, Clspv(s.word(4)), revision(s.def(3)).unwrap_or(REVISION));
     s.expect_kind(1, Op::TypeVoid)?;
     let needed = if instruction == Clspv::Kernel && s.has(FIRST + 2) { 5 } else { since(instruction) };
-    require!(revision >= needed, s.at(4), Rule::Version, "this form of {instruction} needs revision {needed} of its set, but the import is of {revision}");
+    require!(
+        revision >= needed,
+        s.at(4),
+        Rule::Version,
+        "this form of {instruction} needs revision {needed} of its set, but the import is of {revision}"
+    );
     for operand in cx.module.operands(s.instruction).flatten().filter(|operand| operand.word >= FIRST) {
         let word = operand.word;
         match operand.info.name() {
             "Kernel" if instruction == Clspv::Kernel => kernel(s)?,
             "Kernel" | "Decl" => expect_sibling(s, word, Clspv::Kernel)?,
             "ArgInfo" => expect_sibling(s, word, Clspv::ArgumentInfo)?,
-            "Name" | "Type Name" | "TypeName" | "Attributes" | "Data" | "FormatString" => s.expect_def(word, &[Op::String])?,
+            "Name" | "Type Name" | "TypeName" | "Attributes" | "Data" | "FormatString" => {
+                s.expect_def(word, &[Op::String])?
+            }
             "IdRef" => {}
             _ => {
                 s.expect_def(word, &[Op::Constant])?;
@@ -49,7 +56,14 @@ fn expect_sibling(s: &Site, word: usize, expected: Clspv) -> Check {
 fn kernel(s: &Site) -> Check {
     s.expect_def(FIRST, &[Op::Function])?;
     let (mut entries, name) = (s.cx.entry_points_of(s.id(FIRST)), s.def(FIRST + 1).string(2));
-    let is_fit = entries.clone().all(|entry| entry.model == ExecutionModel::GLCompute) && entries.any(|entry| entry.name == name);
-    require!(is_fit, s.at(FIRST), Rule::KernelReflection, "{} must be a GLCompute entry point named \"{name}\"", s.shown(FIRST));
+    let is_fit = entries.clone().all(|entry| entry.model == ExecutionModel::GLCompute)
+        && entries.any(|entry| entry.name == name);
+    require!(
+        is_fit,
+        s.at(FIRST),
+        Rule::KernelReflection,
+        "{} must be a GLCompute entry point named \"{name}\"",
+        s.shown(FIRST)
+    );
     Ok(())
 }

@@ -53,18 +53,55 @@ fn operands(instruction: D) -> &'static [Is] {
         D::DebugTypedef => &[Text, BASIC, SOURCE, Number, Number, Scope],
         D::DebugTypeFunction => &[Number, Anything, TypeOrParameter, More],
         D::DebugTypeEnum => &[Text, Anything, SOURCE, Number, Number, Scope, Constant, Number],
-        D::DebugTypeComposite => {
-            &[Text, Number, SOURCE, Number, Number, Scope, Text, ConstantOrNone, Number, From(&[D::DebugTypeMember, D::DebugFunction, D::DebugFunctionDeclaration, D::DebugTypeInheritance]), More]
-        }
-        D::DebugTypeMember => &[Text, TypeOrParameter, SOURCE, Number, Number, OpenClOnly(&COMPOSITE), Constant, Constant, Number, Constant],
+        D::DebugTypeComposite => &[
+            Text,
+            Number,
+            SOURCE,
+            Number,
+            Number,
+            Scope,
+            Text,
+            ConstantOrNone,
+            Number,
+            From(&[D::DebugTypeMember, D::DebugFunction, D::DebugFunctionDeclaration, D::DebugTypeInheritance]),
+            More,
+        ],
+        D::DebugTypeMember => &[
+            Text,
+            TypeOrParameter,
+            SOURCE,
+            Number,
+            Number,
+            OpenClOnly(&COMPOSITE),
+            Constant,
+            Constant,
+            Number,
+            Constant,
+        ],
         D::DebugTypeInheritance => &[OpenClOnly(&COMPOSITE), COMPOSITE, Constant, Constant, Number],
-        D::DebugTypeTemplate => {
-            &[From(&[D::DebugTypeComposite, D::DebugFunction]), From(&[D::DebugTypeTemplateParameter, D::DebugTypeTemplateTemplateParameter]), More]
-        }
+        D::DebugTypeTemplate => &[
+            From(&[D::DebugTypeComposite, D::DebugFunction]),
+            From(&[D::DebugTypeTemplateParameter, D::DebugTypeTemplateTemplateParameter]),
+            More,
+        ],
         D::DebugTypeTemplateParameter => &[Text, Anything, Anything, SOURCE, Number, Number],
-        D::DebugGlobalVariable => &[Text, Type, SOURCE, Number, Number, Scope, Text, Anything, Number, From(&[D::DebugTypeMember])],
+        D::DebugGlobalVariable => {
+            &[Text, Type, SOURCE, Number, Number, Scope, Text, Anything, Number, From(&[D::DebugTypeMember])]
+        }
         D::DebugFunctionDeclaration => &[Text, SIGNATURE, SOURCE, Number, Number, Scope, Text, Number],
-        D::DebugFunction => &[Text, SIGNATURE, SOURCE, Number, Number, Scope, Text, Number, Number, OpenClOnly(&Anything), From(&[D::DebugFunctionDeclaration])],
+        D::DebugFunction => &[
+            Text,
+            SIGNATURE,
+            SOURCE,
+            Number,
+            Number,
+            Scope,
+            Text,
+            Number,
+            Number,
+            OpenClOnly(&Anything),
+            From(&[D::DebugFunctionDeclaration]),
+        ],
         D::DebugFunctionDefinition => &[From(&[D::DebugFunction])],
         D::DebugLexicalBlock => &[SOURCE, Number, Number, Scope, Text],
         D::DebugScope => &[Scope, INLINED],
@@ -93,12 +130,14 @@ pub fn may_refer_ahead(s: &Site, set: ExtSet, word: usize) -> bool {
 #[inline]
 fn origin(s: &Site, word: usize) -> Option<D> {
     let definition = s.def(word);
-    let is_debug = || matches!(s.cx.set_of(definition), Some(Import::Known(ExtSet::ShaderDebugInfo | ExtSet::OpenClDebugInfo)));
+    let is_debug =
+        || matches!(s.cx.set_of(definition), Some(Import::Known(ExtSet::ShaderDebugInfo | ExtSet::OpenClDebugInfo)));
     (definition.op().is_ext_inst() && (definition.id(3) == s.id(3) || is_debug())).then(|| D(definition.word(4)))
 }
 
 fn is_type(instruction: D) -> bool {
-    (D::DebugTypeBasic..=D::DebugTypeTemplate).contains(&instruction) || (D::DebugTypeMatrix..=D::DebugTypeCooperativeMatrixKHR).contains(&instruction)
+    (D::DebugTypeBasic..=D::DebugTypeTemplate).contains(&instruction)
+        || (D::DebugTypeMatrix..=D::DebugTypeCooperativeMatrixKHR).contains(&instruction)
 }
 
 pub fn check(s: &Site, is_shader_set: bool) -> Check {
@@ -111,7 +150,9 @@ pub fn check(s: &Site, is_shader_set: bool) -> Check {
             _ if !s.has(word) => break,
             OpenClOnly(_) if is_shader_set => continue,
             OpenClOnly(&operand) => check_operand(s, word, operand, false)?,
-            More => (word..s.word_count()).try_for_each(|word| check_operand(s, word, listed[index - 1], is_shader_set))?,
+            More => {
+                (word..s.word_count()).try_for_each(|word| check_operand(s, word, listed[index - 1], is_shader_set))?
+            }
             _ => check_operand(s, word, operand, is_shader_set)?,
         }
         word += 1;
@@ -122,15 +163,23 @@ pub fn check(s: &Site, is_shader_set: bool) -> Check {
 
 #[inline]
 fn check_operand(s: &Site, word: usize, operand: Is, is_shader_set: bool) -> Check {
-    let expect = |is_fit: &dyn Fn(D) -> bool, what: &str| if origin(s, word).is_some_and(is_fit) { Ok(()) } else { s.wrong_def(word, what) };
+    let expect = |is_fit: &dyn Fn(D) -> bool, what: &str| {
+        if origin(s, word).is_some_and(is_fit) { Ok(()) } else { s.wrong_def(word, what) }
+    };
     match operand {
         Text => s.expect_def(word, &[Op::String]),
         Number if is_shader_set => s.expect_def(word, &[Op::Constant]).and_then(|()| s.expect(word, UINT32)),
         ConstantOrNone if origin(s, word) == Some(D::DebugInfoNone) => Ok(()),
         Constant | ConstantOrNone => s.expect_def(word, &[Op::Constant]),
         Type => expect(&is_type, "a debug type"),
-        TypeOrParameter => expect(&|d| is_type(d) || matches!(d, D::DebugTypeTemplateParameter | D::DebugTypeTemplateTemplateParameter), "a debug type"),
-        Scope => expect(&|d| matches!(d, D::DebugCompilationUnit | D::DebugFunction | D::DebugLexicalBlock | D::DebugTypeComposite), "a lexical scope"),
+        TypeOrParameter => expect(
+            &|d| is_type(d) || matches!(d, D::DebugTypeTemplateParameter | D::DebugTypeTemplateTemplateParameter),
+            "a debug type",
+        ),
+        Scope => expect(
+            &|d| matches!(d, D::DebugCompilationUnit | D::DebugFunction | D::DebugLexicalBlock | D::DebugTypeComposite),
+            "a lexical scope",
+        ),
         From(allowed) if !origin(s, word).is_some_and(|d| allowed.contains(&d)) => s.wrong_def(word, &one_of(allowed)),
         _ => Ok(()),
     }
@@ -140,20 +189,36 @@ fn check_particulars(s: &Site, instruction: D, is_shader_set: bool) -> Check {
     let (cx, is_none) = (s.cx, |word| origin(s, word) == Some(D::DebugInfoNone));
     let number = |word| if is_shader_set { s.integer(word).unwrap_or(0) } else { s.word(word).into() };
     match instruction {
-        D::DebugTypeVector | D::DebugTypeMatrix => require!((1..=4).contains(&number(6)), s.at(6), Rule::DebugInfo, "{} must be from 1 to 4", s.subject(6)),
+        D::DebugTypeVector | D::DebugTypeMatrix => {
+            require!((1..=4).contains(&number(6)), s.at(6), Rule::DebugInfo, "{} must be from 1 to 4", s.subject(6))
+        }
         D::DebugTypeVectorIdEXT | D::DebugTypeCooperativeMatrixKHR => {
-            require!(revision(s.def(3)).is_none_or(|revision| revision > 100), s.at(4), Rule::Version, "{instruction} needs revision 101 of its set");
+            require!(
+                revision(s.def(3)).is_none_or(|revision| revision > 100),
+                s.at(4),
+                Rule::Version,
+                "{instruction} needs revision 101 of its set"
+            );
             let last = if instruction == D::DebugTypeVectorIdEXT { 6 } else { 9 };
             (6..=last).try_for_each(|word| of(UINT32).constant().check(s, word, FIRST))?;
         }
         D::DebugTypeArray => (6..s.word_count()).try_for_each(|word| check_count(s, word, is_shader_set))?,
-        D::DebugTypeFunction if s.declared(6).op != Op::TypeVoid && !is_none(6) => check_operand(s, 6, TypeOrParameter, is_shader_set)?,
+        D::DebugTypeFunction if s.declared(6).op != Op::TypeVoid && !is_none(6) => {
+            check_operand(s, 6, TypeOrParameter, is_shader_set)?
+        }
         D::DebugTypeEnum => {
             if !is_none(6) {
                 check_operand(s, 6, Type, is_shader_set)?;
             }
-            require!(s.integer(11).is_some_and(|size| size > 0), s.at(11), Rule::DebugInfo, "{} must be a positive integer", s.subject(11));
-            (13..s.word_count()).try_for_each(|word| s.expect_def(word, &[if word % 2 == 1 { Op::Constant } else { Op::String }]))?;
+            require!(
+                s.integer(11).is_some_and(|size| size > 0),
+                s.at(11),
+                Rule::DebugInfo,
+                "{} must be a positive integer",
+                s.subject(11)
+            );
+            (13..s.word_count())
+                .try_for_each(|word| s.expect_def(word, &[if word % 2 == 1 { Op::Constant } else { Op::String }]))?;
         }
         D::DebugTypeInheritance => {
             for word in FIRST..FIRST + if is_shader_set { 1 } else { 2 } {
@@ -162,14 +227,27 @@ fn check_particulars(s: &Site, instruction: D, is_shader_set: bool) -> Check {
                 require!(!is_union, s.at(word), Rule::DebugInfo, "a union takes no part in inheritance");
             }
         }
-        D::DebugGlobalVariable if !is_none(12) && !cx.is_constant(s.id(12)) => s.expect_def(12, &[Op::Variable, Op::UntypedVariableKHR])?,
+        D::DebugGlobalVariable if !is_none(12) && !cx.is_constant(s.id(12)) => {
+            s.expect_def(12, &[Op::Variable, Op::UntypedVariableKHR])?
+        }
         D::DebugFunction if !is_shader_set && !is_none(14) => s.expect_def(14, &[Op::Function])?,
         D::DebugFunctionDefinition => {
             s.expect_def(6, &[Op::Function])?;
             let function = cx.function();
-            let entry = cx.module.instructions_in(function.offset().max(5)..s.offset()).find(|other| other.op() == Op::Label);
-            require!(entry.is_some_and(|entry| entry.offset() == cx.block.get()), s, Rule::DebugInfo, "DebugFunctionDefinition must stand in a function's first block");
-            require!(s.id(6) == function.id(2), s.at(6), Rule::DebugInfo, "DebugFunctionDefinition must name the function that it stands in");
+            let entry =
+                cx.module.instructions_in(function.offset().max(5)..s.offset()).find(|other| other.op() == Op::Label);
+            require!(
+                entry.is_some_and(|entry| entry.offset() == cx.block.get()),
+                s,
+                Rule::DebugInfo,
+                "DebugFunctionDefinition must stand in a function's first block"
+            );
+            require!(
+                s.id(6) == function.id(2),
+                s.at(6),
+                Rule::DebugInfo,
+                "DebugFunctionDefinition must name the function that it stands in"
+            );
         }
         D::DebugDeclare | D::DebugValue => {
             if instruction == D::DebugDeclare && !(is_shader_set && s.def(6).op() == Op::AccessChain) {
@@ -199,15 +277,25 @@ fn is_integer_variable(s: &Site, word: usize, is_shader_set: bool) -> bool {
 fn check_count(s: &Site, word: usize, is_shader_set: bool) -> Check {
     let is_constant = s.def(word).op() == Op::Constant || (is_shader_set && s.cx.is_constant(s.id(word)));
     // The shader set gives a runtime array the count 0.
-    let is_count = is_constant && s.ty(word).is(INT.and(Class::BITS_32.or(Class::BITS_64))) && (is_shader_set || s.integer(word) != Some(0));
-    require!(is_count || is_integer_variable(s, word, is_shader_set), s.at(word), Rule::DebugInfo, "a count must be a 32- or 64-bit integer constant, or describe such a variable");
+    let is_count = is_constant
+        && s.ty(word).is(INT.and(Class::BITS_32.or(Class::BITS_64)))
+        && (is_shader_set || s.integer(word) != Some(0));
+    require!(
+        is_count || is_integer_variable(s, word, is_shader_set),
+        s.at(word),
+        Rule::DebugInfo,
+        "a count must be a 32- or 64-bit integer constant, or describe such a variable"
+    );
     Ok(())
 }
 
 /// The text of a `DebugSource` and of its continuations.
 pub fn source_text(cx: &Context, source: Instruction) -> Vec<u8> {
-    let is_continuation = |next: &Instruction| next.op() == Op::ExtInst && next.id(3) == source.id(3) && D(next.word(4)) == D::DebugSourceContinued;
-    let later = cx.module.instructions_in(source.end().max(5)..usize::MAX).take_while(is_continuation).map(|next| next.id(5));
+    let is_continuation = |next: &Instruction| {
+        next.op() == Op::ExtInst && next.id(3) == source.id(3) && D(next.word(4)) == D::DebugSourceContinued
+    };
+    let later =
+        cx.module.instructions_in(source.end().max(5)..usize::MAX).take_while(is_continuation).map(|next| next.id(5));
     let mut text = Vec::new();
     [source.id(6)].into_iter().chain(later).for_each(|id| text.extend_from_slice(&cx.module.def(id).string(2).bytes()));
     text
@@ -217,7 +305,9 @@ pub fn source_text(cx: &Context, source: Instruction) -> Vec<u8> {
 fn check_position(s: &Site, instruction: D) -> Check {
     let source = match instruction {
         D::DebugLine | D::DebugLexicalBlock => FIRST,
-        D::DebugTypedef | D::DebugTypeEnum | D::DebugTypeComposite | D::DebugTypeMember | D::DebugGlobalVariable => FIRST + 2,
+        D::DebugTypedef | D::DebugTypeEnum | D::DebugTypeComposite | D::DebugTypeMember | D::DebugGlobalVariable => {
+            FIRST + 2
+        }
         D::DebugFunctionDeclaration | D::DebugFunction | D::DebugLocalVariable => FIRST + 2,
         D::DebugTypeTemplateParameter => FIRST + 3,
         _ => return Ok(()),
@@ -226,10 +316,16 @@ fn check_position(s: &Site, instruction: D) -> Check {
         D::DebugLine => (source + 1, source + 2, source + 3, source + 4),
         _ => (source + 1, source + 1, source + 2, source + 2),
     };
-    let [start, end, from, to] = [first_line, last_line, first_column, last_column].map(|word| s.integer(word).unwrap_or(0));
+    let [start, end, from, to] =
+        [first_line, last_line, first_column, last_column].map(|word| s.integer(word).unwrap_or(0));
     if instruction == D::DebugLine {
         require!(start != 0, s.at(first_line), Rule::DebugPosition, "lines count from 1");
-        require!(start < end || (start == end && from <= to), s.at(last_line), Rule::DebugPosition, "the range ends at {end}:{to}, before its start at {start}:{from}");
+        require!(
+            start < end || (start == end && from <= to),
+            s.at(last_line),
+            Rule::DebugPosition,
+            "the range ends at {end}:{to}, before its start at {start}:{from}"
+        );
     }
     if s.def(source).get(6).is_none() {
         return Ok(());

@@ -38,11 +38,16 @@ pub const TABLE: Table = table! { GlslStd450:
 
 fn square(s: &Site, word: usize) -> Check {
     let matrix = s.ty(word);
-    if matrix.is(Class::MATRIX) && matrix.lanes == s.cx.ty(matrix.element).lanes { Ok(()) } else { s.mismatch(word, format_args!("be a square matrix")) }
+    if matrix.is(Class::MATRIX) && matrix.lanes == s.cx.ty(matrix.element).lanes {
+        Ok(())
+    } else {
+        s.mismatch(word, format_args!("be a square matrix"))
+    }
 }
 
 fn exponent(s: &Site, word: usize, exponent: &Type, significand: &Type) -> Check {
-    let widths = if s.cx.has_extension("SPV_AMD_gpu_shader_int16") { Class::BITS_16.or(Class::BITS_32) } else { Class::BITS_32 };
+    let widths =
+        if s.cx.has_extension("SPV_AMD_gpu_shader_int16") { Class::BITS_16.or(Class::BITS_32) } else { Class::BITS_32 };
     let is_untyped = s.ty(word).op == Op::TypeUntypedPointerKHR;
     if is_untyped || (exponent.is(INTS.and(widths)) && exponent.lanes == significand.lanes) {
         return Ok(());
@@ -54,7 +59,13 @@ fn split(s: &Site) -> Check {
     let (first, second) = (s.def(1).id(2), s.def(1).id(3));
     let is_modf = s.word(4) == crate::spirv::GlslStd450::ModfStruct.0;
     if s.result().lanes != 2 || first != s.type_id(5) || (is_modf && second != first) {
-        s.mismatch(1, format_args!("be a structure of two members, {} of the type of x", if is_modf { "both" } else { "the first" }))?;
+        s.mismatch(
+            1,
+            format_args!(
+                "be a structure of two members, {} of the type of x",
+                if is_modf { "both" } else { "the first" }
+            ),
+        )?;
     }
     if is_modf { Ok(()) } else { exponent(s, 1, s.cx.ty(second), s.ty(5)) }
 }

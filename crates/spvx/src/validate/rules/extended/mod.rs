@@ -37,7 +37,9 @@ pub fn operands_taken(s: &Site, takes: Marks) -> Marks {
 
 pub fn may_refer_ahead(s: &Site, word: usize) -> bool {
     match s.cx.set_of(s.instruction) {
-        Some(Import::Known(set @ (ExtSet::OpenClDebugInfo | ExtSet::DebugInfo))) => debug_info::may_refer_ahead(s, set, word),
+        Some(Import::Known(set @ (ExtSet::OpenClDebugInfo | ExtSet::DebugInfo))) => {
+            debug_info::may_refer_ahead(s, set, word)
+        }
         _ => word >= FIRST,
     }
 }
@@ -50,16 +52,30 @@ fn revision(import: Instruction) -> Option<u32> {
 fn import(s: &Site) -> Check {
     let (cx, name, set) = (s.cx, s.string(2), s.cx.module.import(s.id(1)).unwrap_or(Import::NonSemantic));
     require!(set != Import::Unknown, s.at(2), Rule::UnknownSet, "\"{name}\" is not a known extended instruction set"; help("`--grammar` loads the grammar of a new set"));
-    if cx.module.grammar().is_non_semantic(set) && cx.version < Version::V1_6 && !cx.has_extension("SPV_KHR_non_semantic_info") {
-        let fault = s.at(2).fault(Rule::Extension, format_args!("a non-semantic set needs the extension SPV_KHR_non_semantic_info, or SPIR-V 1.6"));
-        fault.help("declare `OpExtension \"SPV_KHR_non_semantic_info\"`").once_for_name("SPV_KHR_non_semantic_info").report()?;
+    if cx.module.grammar().is_non_semantic(set)
+        && cx.version < Version::V1_6
+        && !cx.has_extension("SPV_KHR_non_semantic_info")
+    {
+        let fault = s.at(2).fault(
+            Rule::Extension,
+            format_args!("a non-semantic set needs the extension SPV_KHR_non_semantic_info, or SPIR-V 1.6"),
+        );
+        fault
+            .help("declare `OpExtension \"SPV_KHR_non_semantic_info\"`")
+            .once_for_name("SPV_KHR_non_semantic_info")
+            .report()?;
     }
     let revisions = match set {
         Import::Known(ExtSet::ShaderDebugInfo) => 100..=u32::MAX,
         Import::Known(ExtSet::ClspvReflection) => 1..=clspv::REVISION,
         _ => return Ok(()),
     };
-    require!(revision(s.instruction).is_some_and(|revision| revisions.contains(&revision)), s.at(2), Rule::UnknownSet, "\"{name}\" does not end in a known revision of its set");
+    require!(
+        revision(s.instruction).is_some_and(|revision| revisions.contains(&revision)),
+        s.at(2),
+        Rule::UnknownSet,
+        "\"{name}\" does not end in a known revision of its set"
+    );
     Ok(())
 }
 
@@ -67,7 +83,9 @@ fn call(s: &Site) -> Check {
     let row = match s.cx.set_of(s.instruction) {
         Some(Import::Known(ExtSet::GlslStd450)) => GLSL.get(s.word(4)),
         Some(Import::Known(ExtSet::OpenClStd)) => OPENCL.get(s.word(4)),
-        Some(Import::Known(set @ (ExtSet::ShaderDebugInfo | ExtSet::OpenClDebugInfo))) => return debug_info::check(s, set == ExtSet::ShaderDebugInfo),
+        Some(Import::Known(set @ (ExtSet::ShaderDebugInfo | ExtSet::OpenClDebugInfo))) => {
+            return debug_info::check(s, set == ExtSet::ShaderDebugInfo);
+        }
         Some(Import::Known(ExtSet::ClspvReflection)) => return clspv::check(s),
         _ => None,
     };
@@ -89,7 +107,13 @@ mod tests {
     #[test]
     fn every_instruction_of_the_standard_sets_has_a_row() {
         let numbers = |set| Grammar::builtin().ext_instructions(set);
-        assert_eq!(numbers(ExtSet::GlslStd450).find(|info| super::GLSL.get(info.number()).is_none()).map(|info| info.name()), None);
-        assert_eq!(numbers(ExtSet::OpenClStd).find(|info| super::OPENCL.get(info.number()).is_none()).map(|info| info.name()), None);
+        assert_eq!(
+            numbers(ExtSet::GlslStd450).find(|info| super::GLSL.get(info.number()).is_none()).map(|info| info.name()),
+            None
+        );
+        assert_eq!(
+            numbers(ExtSet::OpenClStd).find(|info| super::OPENCL.get(info.number()).is_none()).map(|info| info.name()),
+            None
+        );
     }
 }

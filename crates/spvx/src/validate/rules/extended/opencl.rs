@@ -4,7 +4,8 @@ use crate::spirv::{AddressingModel, StorageClass as S};
 use crate::validate::rules::prelude::*;
 
 /// The lengths that OpenCL C has.
-const C_LANES: Class = Class::LANES_1.or(Class::LANES_2).or(Class::LANES_3).or(Class::LANES_4).or(Class::LANES_8).or(Class::LANES_16);
+const C_LANES: Class =
+    Class::LANES_1.or(Class::LANES_2).or(Class::LANES_3).or(Class::LANES_4).or(Class::LANES_8).or(Class::LANES_16);
 const UP_TO_4: Class = Class::LANES_1.or(Class::LANES_2).or(Class::LANES_3).or(Class::LANES_4);
 const POWERS: Class = Class::LANES_2.or(Class::LANES_4).or(Class::LANES_8).or(Class::LANES_16);
 
@@ -72,7 +73,14 @@ fn size(s: &Site, word: usize) -> Check {
 }
 
 fn count(s: &Site, word: usize) -> Check {
-    require!(s.word(word) == s.result().lanes, s.at(word), Rule::PartCount, "n is {}, but the result has {} components", s.word(word), s.result().lanes);
+    require!(
+        s.word(word) == s.result().lanes,
+        s.at(word),
+        Rule::PartCount,
+        "n is {}, but the result has {} components",
+        s.word(word),
+        s.result().lanes
+    );
     Ok(())
 }
 
@@ -83,6 +91,7 @@ fn half_width(s: &Site, word: usize) -> Check {
 fn format(s: &Site, word: usize) -> Check {
     let is_relaxed = s.cx.has_extension("SPV_EXT_relaxed_printf_string_address_space");
     s.expect_storage(word, if is_relaxed { READABLE } else { &READABLE[..1] }, Rule::PointerStorage)?;
-    let is_text = s.ty(word).op != Op::TypePointer || s.cx.without_array(s.cx.ty(s.ty(word).element)).is(INT.and(Class::BITS_8));
+    let is_text =
+        s.ty(word).op != Op::TypePointer || s.cx.without_array(s.cx.ty(s.ty(word).element)).is(INT.and(Class::BITS_8));
     if is_text { Ok(()) } else { s.mismatch(word, format_args!("point to 8-bit integers")) }
 }

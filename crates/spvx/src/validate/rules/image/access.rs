@@ -25,7 +25,14 @@ const FOUR: Class = vector(NUMBER, 4);
 
 fn has_dref(op: Op) -> bool {
     use Op as O;
-    matches!(dense(op), O::ImageSampleDrefImplicitLod | O::ImageSampleDrefExplicitLod | O::ImageSampleProjDrefImplicitLod | O::ImageSampleProjDrefExplicitLod | O::ImageDrefGather)
+    matches!(
+        dense(op),
+        O::ImageSampleDrefImplicitLod
+            | O::ImageSampleDrefExplicitLod
+            | O::ImageSampleProjDrefImplicitLod
+            | O::ImageSampleProjDrefExplicitLod
+            | O::ImageDrefGather
+    )
 }
 
 fn check_dref(s: &Site, image: &Image) -> Check {
@@ -45,7 +52,13 @@ pub fn sample(s: &Site) -> Check {
     let texel = texel(s, if is_dref { NUMBER } else { FOUR })?;
     image.expect(s, 3, image.multisampled == 0, 0, "that is not multisampled")?;
     if is_projective {
-        image.expect(s, 3, matches!(image.dim, Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::Rect) && image.arrayed == 0, 0, "that is 1D, 2D, 3D or Rect, and not arrayed")?;
+        image.expect(
+            s,
+            3,
+            matches!(image.dim, Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::Rect) && image.arrayed == 0,
+            0,
+            "that is 1D, 2D, 3D or Rect, and not arrayed",
+        )?;
     }
     image.expect_texel(s, 1, texel)?;
     let takes_integers = op == Op::ImageSampleExplicitLod && s.cx.has(Capability::Kernel);
@@ -98,7 +111,11 @@ fn check_storage_image(s: &Site, image: &Image, word: usize, without_format: Cap
         s.at(word).expect_capability(&[capability], Rule::TypeCapability, "access to such a storage image")?;
     }
     if s.cx.vulkan && image.format == Format::Unknown && image.dim != Dim::SubpassData {
-        s.at(word).expect_capability(&[without_format], Rule::TypeCapability, "access to a storage image of Unknown format")?;
+        s.at(word).expect_capability(
+            &[without_format],
+            Rule::TypeCapability,
+            "access to a storage image of Unknown format",
+        )?;
     }
     // The third coordinate of a cube counts its faces and layers together.
     image.expect_coordinates(s, word + 1, if image.dim == Dim::Cube { 3 } else { image.plane() + image.arrayed })
@@ -106,7 +123,13 @@ fn check_storage_image(s: &Site, image: &Image, word: usize, without_format: Cap
 
 pub fn read(s: &Site) -> Check {
     let (cx, image, texel) = (s.cx, Image::of(s.cx, s.ty(3)), texel(s, NUMBERS)?);
-    require!(!cx.vulkan || texel.lanes == 4, s.at(1), Rule::TexelType.vuid(4780), "in Vulkan a read gives four components, not {}", texel.lanes);
+    require!(
+        !cx.vulkan || texel.lanes == 4,
+        s.at(1),
+        Rule::TexelType.vuid(4780),
+        "in Vulkan a read gives four components, not {}",
+        texel.lanes
+    );
     if cx.opencl {
         let class = if image.depth != 0 { FLOAT } else { FOUR };
         require!(texel.is(class), s.at(1), Rule::TexelType, "in OpenCL a read of this image gives {class}");
@@ -115,8 +138,14 @@ pub fn read(s: &Site) -> Check {
         image.expect(s, 3, !is_sparse(s.op()), 0, "that is not a subpass input")?;
         s.limit_stages(&SUBPASS);
         let coordinate = s.def(4);
-        let is_zero = coordinate.op() == Op::ConstantNull || (coordinate.op() == Op::ConstantComposite && coordinate.ids_from(3).all(|id| cx.integer(id) == Some(0)));
-        require!(!cx.vulkan || is_zero, s.at(4), Rule::ImageCoordinate.vuid(4660), "in Vulkan a subpass input is read at the constant (0, 0)");
+        let is_zero = coordinate.op() == Op::ConstantNull
+            || (coordinate.op() == Op::ConstantComposite && coordinate.ids_from(3).all(|id| cx.integer(id) == Some(0)));
+        require!(
+            !cx.vulkan || is_zero,
+            s.at(4),
+            Rule::ImageCoordinate.vuid(4660),
+            "in Vulkan a subpass input is read at the constant (0, 0)"
+        );
     }
     image.expect_texel(s, 1, texel)?;
     check_storage_image(s, &image, 3, Capability::StorageImageReadWithoutFormat)?;
@@ -128,7 +157,13 @@ pub fn write(s: &Site) -> Check {
     image.expect(s, 1, image.dim != Dim::SubpassData, 0, "that is not a subpass input")?;
     check_storage_image(s, &image, 1, Capability::StorageImageWriteWithoutFormat)?;
     image.expect_texel(s, 3, texel)?;
-    require!(!(s.cx.opencl && s.has(4)), s.at(4), Rule::ImageOperandEnvironment, "in OpenCL a write has no image operands, but this has {}", ImageOperands(s.word(4)));
+    require!(
+        !(s.cx.opencl && s.has(4)),
+        s.at(4),
+        Rule::ImageOperandEnvironment,
+        "in OpenCL a write has no image operands, but this has {}",
+        ImageOperands(s.word(4))
+    );
     operands::check(s, &image, texel, 4)
 }
 
@@ -145,7 +180,11 @@ pub fn texel_pointer(s: &Site) -> Check {
     s.expect(word, Class::POINTER)?;
     let image_type = if is_untyped { s.declared(3) } else { cx.ty(s.ty(3).pointee()) };
     if image_type.op != Op::TypeImage {
-        return if is_untyped { s.wrong_def(3, "OpTypeImage") } else { s.mismatch(3, format_args!("point to an image")) };
+        return if is_untyped {
+            s.wrong_def(3, "OpTypeImage")
+        } else {
+            s.mismatch(3, format_args!("point to an image"))
+        };
     }
     let (image, pointee) = (Image::of(cx, image_type), cx.ty(s.result().pointee()));
     let is_half_vector = crate::validate::rules::atomic::is_half_vector(cx, pointee)
@@ -153,13 +192,43 @@ pub fn texel_pointer(s: &Site) -> Check {
     if s.result().op == Op::TypePointer && pointee.id != image.sampled_type.id && !is_half_vector {
         s.mismatch(1, format_args!("point to {}, the sampled type of the image", cx.name(image.sampled_type.id)))?;
     }
-    image.expect(s, 3, !matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT), 0, "that is neither a subpass input nor a tile image")?;
-    image.expect(s, 3, image.arrayed == 0 || matches!(image.dim, Dim::Dim1D | Dim::Dim2D | Dim::Cube), 0, "that is 1D, 2D or Cube if it is arrayed")?;
+    image.expect(
+        s,
+        3,
+        !matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT),
+        0,
+        "that is neither a subpass input nor a tile image",
+    )?;
+    image.expect(
+        s,
+        3,
+        image.arrayed == 0 || matches!(image.dim, Dim::Dim1D | Dim::Dim2D | Dim::Cube),
+        0,
+        "that is 1D, 2D or Cube if it is arrayed",
+    )?;
     s.expect(word + 1, INT32S)?;
-    let (needed, given) = (if image.dim == Dim::Cube { 3 } else { image.plane() + image.arrayed }, s.ty(word + 1).lanes);
-    require!(given == needed, s.at(word + 1), Rule::ImageCoordinate, "this image needs exactly {needed} coordinates, not {given}");
+    let (needed, given) =
+        (if image.dim == Dim::Cube { 3 } else { image.plane() + image.arrayed }, s.ty(word + 1).lanes);
+    require!(
+        given == needed,
+        s.at(word + 1),
+        Rule::ImageCoordinate,
+        "this image needs exactly {needed} coordinates, not {given}"
+    );
     s.expect(word + 2, INT)?;
-    require!(image.multisampled != 0 || s.integer(word + 2) == Some(0), s.at(word + 2), Rule::ImageCoordinate, "the image is not multisampled, so the Sample must be the constant 0");
-    let is_atomic = matches!(image.format, Format::R64i | Format::R64ui | Format::R32f | Format::R32i | Format::R32ui) || is_half_vector;
-    image.expect(s, 3, !cx.vulkan || is_atomic, if is_untyped { 11416 } else { 4658 }, "of the format R32f, R32i, R32ui, R64i or R64ui, in Vulkan")
+    require!(
+        image.multisampled != 0 || s.integer(word + 2) == Some(0),
+        s.at(word + 2),
+        Rule::ImageCoordinate,
+        "the image is not multisampled, so the Sample must be the constant 0"
+    );
+    let is_atomic = matches!(image.format, Format::R64i | Format::R64ui | Format::R32f | Format::R32i | Format::R32ui)
+        || is_half_vector;
+    image.expect(
+        s,
+        3,
+        !cx.vulkan || is_atomic,
+        if is_untyped { 11416 } else { 4658 },
+        "of the format R32f, R32i, R32ui, R64i or R64ui, in Vulkan",
+    )
 }

@@ -67,9 +67,19 @@ impl<'a> Image<'a> {
     #[inline]
     fn of(cx: &'a Context, ty: &Type) -> Image<'a> {
         let declaration = cx.module.def(if ty.op == Op::TypeSampledImage { ty.element } else { ty.id });
-        let [sampled_type, dim, depth, arrayed, multisampled, sampled, format] = std::array::from_fn(|index| declaration.word(2 + index));
+        let [sampled_type, dim, depth, arrayed, multisampled, sampled, format] =
+            std::array::from_fn(|index| declaration.word(2 + index));
         let sampled_type = cx.ty(Id(sampled_type));
-        Image { declaration, sampled_type, dim: Dim(dim), depth, arrayed, multisampled, sampled, format: ImageFormat(format) }
+        Image {
+            declaration,
+            sampled_type,
+            dim: Dim(dim),
+            depth,
+            arrayed,
+            multisampled,
+            sampled,
+            format: ImageFormat(format),
+        }
     }
 
     /// The coordinates that address a texel within one layer.

@@ -18,7 +18,8 @@ pub(super) fn check(s: &Site, image: &Image, texel: &Type, word: usize) -> Check
 }
 
 fn check_signedness(s: &Site, image: &Image, mask: With, word: usize) -> Check {
-    let is_signed = mask.intersects(With::SignExtend) || (!mask.intersects(With::ZeroExtend) && image.sampled_type.is(Class::SIGNED));
+    let is_signed = mask.intersects(With::SignExtend)
+        || (!mask.intersects(With::ZeroExtend) && image.sampled_type.is(Class::SIGNED));
     require!(
         texel_class(image.format).is_none_or(|class| class.has(Class::SIGNED) == is_signed),
         s.at(if s.has(word) { word } else { 0 }),
@@ -34,12 +35,16 @@ fn check_signedness(s: &Site, image: &Image, mask: With, word: usize) -> Check {
 fn check_each(s: &Site, image: &Image, texel: &Type, mask_word: usize, mask: With) -> Check {
     let (cx, op) = (s.cx, dense(s.op()));
     let is_sampling = op <= Op::ImageSampleProjDrefExplicitLod;
-    let (is_implicit, is_explicit) = (is_sampling && op.0 % 2 == Op::ImageSampleImplicitLod.0 % 2, is_sampling && op.0 % 2 != Op::ImageSampleImplicitLod.0 % 2);
+    let (is_implicit, is_explicit) = (
+        is_sampling && op.0 % 2 == Op::ImageSampleImplicitLod.0 % 2,
+        is_sampling && op.0 % 2 != Op::ImageSampleImplicitLod.0 % 2,
+    );
     let is_gather = matches!(op, Op::ImageGather | Op::ImageDrefGather);
     let is_amd_gather = op == Op::ImageGather && cx.has(Capability::ImageGatherBiasLodAMD);
     let is_amd_access = matches!(op, Op::ImageRead | Op::ImageWrite) && cx.has(Capability::ImageReadWriteLodAMD);
     let offsets = With::Offset | With::ConstOffset | With::ConstOffsets | With::Offsets;
-    let floats = if cx.has(Capability::Float16ImageAMD) { FLOATS.and(Class::BITS_16.or(Class::BITS_32)) } else { FLOAT32S };
+    let floats =
+        if cx.has(Capability::Float16ImageAMD) { FLOATS.and(Class::BITS_16.or(Class::BITS_32)) } else { FLOAT32S };
 
     let mut word = mask_word + 1;
     for operand in mask_parts(mask.0).map(With) {
@@ -49,11 +54,20 @@ fn check_each(s: &Site, image: &Image, texel: &Type, mask_word: usize, mask: Wit
         };
         let expect_plane = |word| {
             let given = s.ty(word).lanes;
-            require!(given == image.plane(), s.at(word), Rule::ImageCoordinate, "{operand} needs {} components for this image, not {given}", image.plane());
+            require!(
+                given == image.plane(),
+                s.at(word),
+                Rule::ImageCoordinate,
+                "{operand} needs {} components for this image, not {given}",
+                image.plane()
+            );
             Ok(())
         };
         if operand.intersects(With::Bias | With::Lod | With::MinLod) {
-            demand(image.has_levels() && image.multisampled == 0, "needs a 1D, 2D, 3D or Cube image that is not multisampled")?;
+            demand(
+                image.has_levels() && image.multisampled == 0,
+                "needs a 1D, 2D, 3D or Cube image that is not multisampled",
+            )?;
         }
         if operand.intersects(offsets) {
             demand((mask.0 & offsets.0).count_ones() == 1, "excludes the other kinds of offset")?;
@@ -65,7 +79,10 @@ fn check_each(s: &Site, image: &Image, texel: &Type, mask_word: usize, mask: Wit
                 s.expect(word, floats.and(Class::SCALAR))?;
             }
             With::Lod => {
-                demand(is_explicit || op == Op::ImageFetch || is_amd_gather || is_amd_access, "is only for fetching, and for sampling with an explicit level of detail")?;
+                demand(
+                    is_explicit || op == Op::ImageFetch || is_amd_gather || is_amd_access,
+                    "is only for fetching, and for sampling with an explicit level of detail",
+                )?;
                 demand(!mask.intersects(With::Grad), "excludes Grad")?;
                 s.expect(word, if is_explicit || is_amd_gather { floats.and(Class::SCALAR) } else { INT32 })?;
             }
@@ -87,7 +104,10 @@ fn check_each(s: &Site, image: &Image, texel: &Type, mask_word: usize, mask: Wit
                 s.expect_constant(word, Rule::ConstantOperand)?;
             }
             With::Sample => {
-                demand(matches!(op, Op::ImageFetch | Op::ImageRead | Op::ImageWrite), "is only for fetching, reading and writing")?;
+                demand(
+                    matches!(op, Op::ImageFetch | Op::ImageRead | Op::ImageWrite),
+                    "is only for fetching, reading and writing",
+                )?;
                 demand(image.multisampled != 0, "needs a multisampled image")?;
                 s.expect(word, INT32)?;
             }
@@ -97,7 +117,10 @@ fn check_each(s: &Site, image: &Image, texel: &Type, mask_word: usize, mask: Wit
             }
             With::MakeTexelAvailable | With::MakeTexelVisible => {
                 let is_write = operand == With::MakeTexelAvailable;
-                demand(op == if is_write { Op::ImageWrite } else { Op::ImageRead }, if is_write { "is only for writing" } else { "is only for reading" })?;
+                demand(
+                    op == if is_write { Op::ImageWrite } else { Op::ImageRead },
+                    if is_write { "is only for writing" } else { "is only for reading" },
+                )?;
                 demand(mask.intersects(With::NonPrivateTexel), "needs NonPrivateTexel too")?;
                 crate::validate::rules::sync::memory_scope(s, word)?;
             }
@@ -116,10 +139,16 @@ fn check_each(s: &Site, image: &Image, texel: &Type, mask_word: usize, mask: Wit
 fn check_offset(s: &Site, operand: With, word: usize, is_gather: bool) -> Check {
     let (cx, cause) = (s.cx, Rule::ImageOperandEnvironment);
     if operand == With::ConstOffset {
-        require!(!(cx.opencl && matches!(s.op(), Op::ImageRead | Op::ImageSampleExplicitLod)), s.at(word), cause, "OpenCL does not have ConstOffset");
+        require!(
+            !(cx.opencl && matches!(s.op(), Op::ImageRead | Op::ImageSampleExplicitLod)),
+            s.at(word),
+            cause,
+            "OpenCL does not have ConstOffset"
+        );
         return s.expect_constant(word, Rule::ConstantOperand);
     }
-    let is_free = is_gather || !cx.vulkan || cx.options.allow_offset_texture_operand || cx.options.before_hlsl_legalization;
+    let is_free =
+        is_gather || !cx.vulkan || cx.options.allow_offset_texture_operand || cx.options.before_hlsl_legalization;
     require!(is_free, s.at(word), cause.vuid(10213), "in Vulkan an Offset that is not constant is only for gathering");
     Ok(())
 }

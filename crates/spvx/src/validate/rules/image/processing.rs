@@ -29,11 +29,24 @@ pub fn window(s: &Site, word: usize) -> Check {
 
 #[inline]
 pub fn check_texture_use(s: &Site, word: usize) -> Check {
-    if !s.cx.has_any(&[Capability::TextureSampleWeightedQCOM, Capability::TextureBlockMatchQCOM, Capability::TextureBlockMatch2QCOM]) {
+    if !s.cx.has_any(&[
+        Capability::TextureSampleWeightedQCOM,
+        Capability::TextureBlockMatchQCOM,
+        Capability::TextureBlockMatch2QCOM,
+    ]) {
         return Ok(());
     }
-    let decorations = [Decoration::WeightTextureQCOM, Decoration::BlockMatchTextureQCOM, Decoration::BlockMatchSamplerQCOM];
-    let is_reserved = |load: &Instruction| load.op() == Op::Load && decorations.iter().any(|&decoration| s.cx.decorated(load.id(3), decoration));
-    require!(!loads(s, word).iter().any(is_reserved), s.at(word), Rule::ImageProcessing, "this texture is decorated for image processing, so {} cannot use it", s.op());
+    let decorations =
+        [Decoration::WeightTextureQCOM, Decoration::BlockMatchTextureQCOM, Decoration::BlockMatchSamplerQCOM];
+    let is_reserved = |load: &Instruction| {
+        load.op() == Op::Load && decorations.iter().any(|&decoration| s.cx.decorated(load.id(3), decoration))
+    };
+    require!(
+        !loads(s, word).iter().any(is_reserved),
+        s.at(word),
+        Rule::ImageProcessing,
+        "this texture is decorated for image processing, so {} cannot use it",
+        s.op()
+    );
     Ok(())
 }

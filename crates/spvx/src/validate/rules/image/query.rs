@@ -8,7 +8,8 @@ const LEVELLED: &str = "that is 1D, 2D, 3D or Cube";
 
 pub fn not_tile_attachment(s: &Site, word: usize) -> Check {
     let source = s.def(word);
-    let is_tile = source.op() == Op::Load && s.cx.type_of(source.id(3)).storage() == Some(StorageClass::TileAttachmentQCOM);
+    let is_tile =
+        source.op() == Op::Load && s.cx.type_of(source.id(3)).storage() == Some(StorageClass::TileAttachmentQCOM);
     require!(!(s.cx.vulkan && is_tile), s.at(word), Rule::ImageKind.vuid(10697), "a tile attachment cannot be queried");
     Ok(())
 }
@@ -33,7 +34,13 @@ pub fn size_at_level(s: &Site) -> Check {
 
 pub fn size(s: &Site) -> Check {
     let image = Image::of(s.cx, s.ty(3));
-    image.expect(s, 3, image.has_levels() || matches!(image.dim, Dim::Buffer | Dim::Rect), 0, "that is 1D, 2D, 3D, Cube, Rect or Buffer")?;
+    image.expect(
+        s,
+        3,
+        image.has_levels() || matches!(image.dim, Dim::Buffer | Dim::Rect),
+        0,
+        "that is 1D, 2D, 3D, Cube, Rect or Buffer",
+    )?;
     let may_have_levels = image.has_levels() && image.multisampled == 0 && image.sampled == 1;
     image.expect(s, 3, !may_have_levels, 0, "without levels of detail; this one needs OpImageQuerySizeLod")?;
     expect_size(s, &image)

@@ -30,9 +30,17 @@ pub fn rule_of(vuid: u16) -> Option<Rule> {
     let built_ins = crate::grammar::Grammar::builtin().enumerants(crate::grammar::OperandKind::BuiltIn);
     built_ins.filter_map(|info| spec_of(B(info.value()))).find_map(|spec| {
         let storage = [spec.storage_vuid, spec.not_input.1, spec.not_output.1];
-        let rules = [(&[spec.type_vuid][..], Rule::BuiltInType), (&[spec.stage_vuid], Rule::BuiltInStage), (&storage, Rule::BuiltInStorage)];
+        let rules = [
+            (&[spec.type_vuid][..], Rule::BuiltInType),
+            (&[spec.stage_vuid], Rule::BuiltInStage),
+            (&storage, Rule::BuiltInStorage),
+        ];
         let is_per_primitive = spec.per_primitive.is_some_and(|vuids| vuids.contains(&vuid));
-        rules.into_iter().find(|(vuids, _)| vuids.contains(&vuid)).map(|(_, rule)| rule).or(is_per_primitive.then_some(Rule::MeshOutput))
+        rules
+            .into_iter()
+            .find(|(vuids, _)| vuids.contains(&vuid))
+            .map(|(_, rule)| rule)
+            .or(is_per_primitive.then_some(Rule::MeshOutput))
     })
 }
 
@@ -41,10 +49,15 @@ pub fn check_declarations(cx: &Context, code: &Code) {
         _ = check_type(cx, applied);
     }
     for s in code.globals.iter().map(|&offset| cx.at_offset(offset as usize)) {
-        _ = cx.decorations.find(s.id(2), D::BuiltIn).into_iter().try_for_each(|applied| check_storage(&s.at(3), applied));
+        _ = cx
+            .decorations
+            .find(s.id(2), D::BuiltIn)
+            .into_iter()
+            .try_for_each(|applied| check_storage(&s.at(3), applied));
     }
     for pointer in cx.types().iter().filter(|ty| ty.op == Op::TypePointer) {
-        _ = of_members(cx, cx.ty(pointer.element)).try_for_each(|applied| check_storage(&cx.at_def(pointer.id).at(2), applied));
+        _ = of_members(cx, cx.ty(pointer.element))
+            .try_for_each(|applied| check_storage(&cx.at_def(pointer.id).at(2), applied));
     }
 }
 
@@ -55,14 +68,21 @@ fn check_type(cx: &Context, applied: Applied) -> Check {
     let mut ty = if s.op().is_variable() { data_type(cx, s.instruction) } else { s.result() };
     if let Some(member) = applied.member() {
         s = s.at((member as usize).saturating_add(2));
-        require!(spec.shape != Shape::Variable, s, Rule::BuiltInType, "{built_in} must be a variable of its own, not a member");
+        require!(
+            spec.shape != Shape::Variable,
+            s,
+            Rule::BuiltInType,
+            "{built_in} must be a variable of its own, not a member"
+        );
         ty = s.declared(s.marked);
     }
     let is_mesh = spec.per_primitive.is_some() && cx.has_any(&[Capability::MeshShadingEXT, Capability::MeshShadingNV]);
-    let is_arrayed = applied.member().is_none() && ty.op == Op::TypeArray && match spec.shape {
-        Shape::PerVertexArray => cx.ty(ty.element).op == Op::TypeArray,
-        shape => shape == Shape::PerVertex || is_mesh,
-    };
+    let is_arrayed = applied.member().is_none()
+        && ty.op == Op::TypeArray
+        && match spec.shape {
+            Shape::PerVertexArray => cx.ty(ty.element).op == Op::TypeArray,
+            shape => shape == Shape::PerVertex || is_mesh,
+        };
     let value = if is_arrayed { cx.ty(ty.element) } else { ty };
     let holds_class = cx.ty(value.element).is(spec.class);
     let is_fit = match spec.shape {
@@ -104,7 +124,8 @@ pub fn check_entry_point(cx: &Context, reach: &Reach, entry: EntryPoint, uses: &
     }
     if entry.model == Model::MeshEXT {
         for variable in entry.interface().map(|id| cx.at_def(id)).filter(|s| s.op().is_variable()) {
-            _ = of_variable(cx, variable.instruction).try_for_each(|applied| check_mesh_output(entry, &variable, applied));
+            _ = of_variable(cx, variable.instruction)
+                .try_for_each(|applied| check_mesh_output(entry, &variable, applied));
         }
     }
     if let Some(constant) = workgroup_size.filter(|_| !Stages::WORKGROUP.intersects(Stages::of(entry.model))) {
@@ -124,24 +145,46 @@ fn check_use(cx: &Context, reach: &Reach, entry: EntryPoint, used: Use, applied:
     let storage = S(variable.word(3));
     let (wrong_way, vuid) = if storage == S::Input { spec.not_input } else { spec.not_output };
     if !spec.stages.intersects(stage) {
-        fail(Rule::BuiltInStage.vuid(spec.stage_vuid), format_args!("{built_in} is only for {}, but \"{}\" is {model}", spec.stages, entry.name))?;
+        fail(
+            Rule::BuiltInStage.vuid(spec.stage_vuid),
+            format_args!("{built_in} is only for {}, but \"{}\" is {model}", spec.stages, entry.name),
+        )?;
     } else if wrong_way.intersects(stage) && matches!(storage, S::Input | S::Output) {
         fail(Rule::BuiltInStorage.vuid(vuid), format_args!("{built_in} cannot be an {storage} of a {model} shader"))?;
     }
     let lacks = |capabilities: &[Capability]| !cx.has_any(capabilities);
-    let is_early = matches!(model, Model::Vertex | Model::TessellationEvaluation) && lacks(&[Capability::ShaderViewportIndexLayerEXT]);
+    let is_early = matches!(model, Model::Vertex | Model::TessellationEvaluation)
+        && lacks(&[Capability::ShaderViewportIndexLayerEXT]);
     match built_in {
-        B::FragDepth if cx.mode(entry.function, M::DepthReplacing).is_none() => {
-            fail(Rule::ModeMissing.vuid(4216), format_args!("a shader that uses FragDepth needs the execution mode DepthReplacing"))
-        }
-        B::Layer if is_early && lacks(&[Capability::ShaderLayer]) => {
-            fail(Rule::BuiltInStage.vuid(4273), format_args!("Layer in a {model} shader needs the capability ShaderLayer or ShaderViewportIndexLayerEXT"))
-        }
-        B::ViewportIndex if is_early && lacks(&[Capability::ShaderViewportIndex]) => {
-            fail(Rule::BuiltInStage.vuid(4405), format_args!("ViewportIndex in a {model} shader needs the capability ShaderViewportIndex or ShaderViewportIndexLayerEXT"))
-        }
-        B::PrimitiveId if model == Model::Fragment && lacks(&[Capability::Geometry, Capability::Tessellation, Capability::MeshShadingEXT, Capability::MeshShadingNV]) => {
-            fail(Rule::BuiltInStage.vuid(4333), format_args!("PrimitiveId in a Fragment shader needs the capability Geometry, Tessellation or MeshShadingEXT"))
+        B::FragDepth if cx.mode(entry.function, M::DepthReplacing).is_none() => fail(
+            Rule::ModeMissing.vuid(4216),
+            format_args!("a shader that uses FragDepth needs the execution mode DepthReplacing"),
+        ),
+        B::Layer if is_early && lacks(&[Capability::ShaderLayer]) => fail(
+            Rule::BuiltInStage.vuid(4273),
+            format_args!("Layer in a {model} shader needs the capability ShaderLayer or ShaderViewportIndexLayerEXT"),
+        ),
+        B::ViewportIndex if is_early && lacks(&[Capability::ShaderViewportIndex]) => fail(
+            Rule::BuiltInStage.vuid(4405),
+            format_args!(
+                "ViewportIndex in a {model} shader needs the capability ShaderViewportIndex or ShaderViewportIndexLayerEXT"
+            ),
+        ),
+        B::PrimitiveId
+            if model == Model::Fragment
+                && lacks(&[
+                    Capability::Geometry,
+                    Capability::Tessellation,
+                    Capability::MeshShadingEXT,
+                    Capability::MeshShadingNV,
+                ]) =>
+        {
+            fail(
+                Rule::BuiltInStage.vuid(4333),
+                format_args!(
+                    "PrimitiveId in a Fragment shader needs the capability Geometry, Tessellation or MeshShadingEXT"
+                ),
+            )
         }
         _ => Ok(()),
     }
@@ -152,19 +195,34 @@ fn check_mesh_output(entry: EntryPoint, variable: &Site, applied: Applied) -> Ch
     let s = cx.at_def(applied.target);
     let size_vuid = match (built_in, spec_of(built_in)) {
         (_, Some(Spec { per_primitive: Some([decoration_vuid, array_vuid, block_vuid]), .. })) => {
-            let on_member = applied.member().and_then(|member| cx.decorations.find_on_member(applied.target, member, D::PerPrimitiveEXT));
+            let on_member = applied
+                .member()
+                .and_then(|member| cx.decorations.find_on_member(applied.target, member, D::PerPrimitiveEXT));
             let is_decorated = on_member.is_some() || cx.decorated(variable.id(2), D::PerPrimitiveEXT);
-            require!(is_decorated, s, Rule::MeshOutput.vuid(decoration_vuid), "in a mesh shader {built_in} must be decorated PerPrimitiveEXT");
+            require!(
+                is_decorated,
+                s,
+                Rule::MeshOutput.vuid(decoration_vuid),
+                "in a mesh shader {built_in} must be decorated PerPrimitiveEXT"
+            );
             if applied.member().is_some() { block_vuid } else { array_vuid }
         }
         (B::PrimitivePointIndicesEXT | B::PrimitiveLineIndicesEXT | B::PrimitiveTriangleIndicesEXT, Some(spec)) => {
-            let mode = [M::OutputPoints, M::OutputLinesEXT, M::OutputTrianglesEXT][(built_in.0 - B::PrimitivePointIndicesEXT.0) as usize];
-            require!(cx.mode(entry.function, mode).is_some(), s, Rule::MeshOutput.vuid(spec.stage_vuid + 1), "{built_in} goes with the execution mode {mode}");
+            let mode = [M::OutputPoints, M::OutputLinesEXT, M::OutputTrianglesEXT]
+                [(built_in.0 - B::PrimitivePointIndicesEXT.0) as usize];
+            require!(
+                cx.mode(entry.function, mode).is_some(),
+                s,
+                Rule::MeshOutput.vuid(spec.stage_vuid + 1),
+                "{built_in} goes with the execution mode {mode}"
+            );
             spec.stage_vuid + 5
         }
         _ => return Ok(()),
     };
-    if let Some((length, mode)) = cx.array_length(data_type(cx, variable.instruction)).zip(cx.mode(entry.function, M::OutputPrimitivesEXT)) {
+    if let Some((length, mode)) =
+        cx.array_length(data_type(cx, variable.instruction)).zip(cx.mode(entry.function, M::OutputPrimitivesEXT))
+    {
         let count = mode.instruction.word(3);
         require!(length == u64::from(count), s, Rule::MeshOutput.vuid(size_vuid), "{built_in} has {length} elements, but OutputPrimitivesEXT is {count}"; see_word(mode.instruction, 3, "declared here"));
     }
@@ -172,13 +230,26 @@ fn check_mesh_output(entry: EntryPoint, variable: &Site, applied: Applied) -> Ch
 }
 
 fn check_workgroup_size_use(cx: &Context, reach: &Reach, entry: EntryPoint, constant: Id) -> Check {
-    let functions = reach.graph.index_of(cx.module, entry.function).map(|root| reach.functions(root)).unwrap_or_default();
-    for instruction in functions.into_iter().flat_map(|function| cx.module.instructions_in(reach.graph.range(function))) {
+    let functions =
+        reach.graph.index_of(cx.module, entry.function).map(|root| reach.functions(root)).unwrap_or_default();
+    for instruction in functions.into_iter().flat_map(|function| cx.module.instructions_in(reach.graph.range(function)))
+    {
         let mut found: Option<usize> = None;
         _ = cx.module.for_each_id(instruction, |word, id| found = found.or((id == constant).then_some(word)));
         if let Some(word) = found {
-            let message = format_args!("WorkgroupSize is only for {}, but \"{}\" is {}", Stages::WORKGROUP, entry.name, entry.model);
-            reach.trace(cx.at(instruction).at(word).fault(Rule::BuiltInStage.vuid(4425), message), entry, instruction.offset()).report()?;
+            let message = format_args!(
+                "WorkgroupSize is only for {}, but \"{}\" is {}",
+                Stages::WORKGROUP,
+                entry.name,
+                entry.model
+            );
+            reach
+                .trace(
+                    cx.at(instruction).at(word).fault(Rule::BuiltInStage.vuid(4425), message),
+                    entry,
+                    instruction.offset(),
+                )
+                .report()?;
         }
     }
     Ok(())

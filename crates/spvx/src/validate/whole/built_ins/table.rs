@@ -37,9 +37,25 @@ pub enum Shape {
     Transform,
 }
 
-const fn spec(class: Class, stages: Stages, storage: Option<S>, [stage_vuid, storage_vuid, type_vuid]: [u16; 3]) -> Spec {
+const fn spec(
+    class: Class,
+    stages: Stages,
+    storage: Option<S>,
+    [stage_vuid, storage_vuid, type_vuid]: [u16; 3],
+) -> Spec {
     let none = (Stages::NONE, 0);
-    Spec { class, shape: Shape::Plain, type_vuid, stages, stage_vuid, storage, storage_vuid, not_input: none, not_output: none, per_primitive: None }
+    Spec {
+        class,
+        shape: Shape::Plain,
+        type_vuid,
+        stages,
+        stage_vuid,
+        storage,
+        storage_vuid,
+        not_input: none,
+        not_output: none,
+        per_primitive: None,
+    }
 }
 
 /// Most built-ins have three VUIDs in a row: for the stage, the storage class and the type.
@@ -93,13 +109,23 @@ pub fn spec_of(built_in: B) -> Option<Spec> {
         let spec = spec(FLOAT32, GEOMETRY_STAGES.or(FRAGMENT), None, [first, first + 3, first + 4]);
         spec.shaped(Shape::PerVertexArray).not_into(FIRST_STAGES, first + 1).not_out_of(FRAGMENT, first + 2)
     };
-    let position = |class, first: u16| spec(class, GEOMETRY_STAGES, None, [first, first + 2, first + 3]).shaped(Shape::PerVertex).not_into(FIRST_STAGES, first + 1);
-    let layer = |first: u16| spec(INT32, LAYERING.or(FRAGMENT), None, [first, 0, first + 4]).not_into(LAYERING, first + 2).not_out_of(FRAGMENT, first + 3);
+    let position = |class, first: u16| {
+        spec(class, GEOMETRY_STAGES, None, [first, first + 2, first + 3])
+            .shaped(Shape::PerVertex)
+            .not_into(FIRST_STAGES, first + 1)
+    };
+    let layer = |first: u16| {
+        spec(INT32, LAYERING.or(FRAGMENT), None, [first, 0, first + 4])
+            .not_into(LAYERING, first + 2)
+            .not_out_of(FRAGMENT, first + 3)
+    };
     let level = |length, first: u16| {
         let spec = spec(FLOAT32, Stages::TESSELLATION, None, [first, 0, first + 3]).shaped(Shape::Array(length));
         spec.not_into(Stages::TESS_CONTROL, first + 1).not_out_of(Stages::TESS_EVALUATION, first + 2)
     };
-    let indices = |class, first: u16| spec(class, Stages::MESH_EXT, Some(S::Output), [first, first + 2, first + 3]).shaped(Shape::Array(0));
+    let indices = |class, first: u16| {
+        spec(class, Stages::MESH_EXT, Some(S::Output), [first, first + 2, first + 3]).shaped(Shape::Array(0))
+    };
     Some(match built_in {
         B::Position => position(VEC4, 4318),
         B::PointSize => position(FLOAT32, 4314),
@@ -109,9 +135,13 @@ pub fn spec_of(built_in: B) -> Option<Spec> {
         B::ViewportIndex => layer(4404).per_primitive([7060, 10602, 10603]),
         B::PrimitiveId => {
             let readers = Stages::TESSELLATION.or(FRAGMENT).or(Stages::HIT);
-            spec(INT32, readers.or(Stages::GEOMETRY).or(Stages::MESH), None, [4330, 0, 4337]).not_out_of(readers, 4334).per_primitive([7040, 10596, 10597])
+            spec(INT32, readers.or(Stages::GEOMETRY).or(Stages::MESH), None, [4330, 0, 4337])
+                .not_out_of(readers, 4334)
+                .per_primitive([7040, 10596, 10597])
         }
-        B::PrimitiveShadingRateKHR => output(INT32, FIRST_STAGES.or(Stages::GEOMETRY), 4484).per_primitive([7059, 10599, 10600]),
+        B::PrimitiveShadingRateKHR => {
+            output(INT32, FIRST_STAGES.or(Stages::GEOMETRY), 4484).per_primitive([7059, 10599, 10600])
+        }
         B::CullPrimitiveEXT => output(BOOL, Stages::MESH_EXT, 7034).per_primitive([7038, 10589, 10590]),
         B::PrimitivePointIndicesEXT => indices(INT32, 7041),
         B::PrimitiveLineIndicesEXT => indices(IVEC2, 7047),
@@ -164,9 +194,15 @@ pub fn spec_of(built_in: B) -> Option<Spec> {
         B::SubgroupLocalInvocationId => common(INT32, 4380).shaped(Shape::Variable),
         B::SubgroupSize => common(INT32, 4382).shaped(Shape::Variable),
         B::WarpsPerSMNV | B::SMCountNV | B::WarpIDNV | B::SMIDNV => spec(INT32, Stages::ALL, Some(S::Input), [0; 3]),
-        B::CoreIDARM | B::CoreCountARM | B::CoreMaxIDARM | B::WarpIDARM | B::WarpMaxIDARM => spec(INT32, Stages::ALL, Some(S::Input), [0; 3]),
-        B::SamplerHeapEXT => spec(Class::ANY, Stages::ALL, Some(S::UniformConstant), [0, 11239, 0]).shaped(Shape::Variable),
-        B::ResourceHeapEXT => spec(Class::ANY, Stages::ALL, Some(S::UniformConstant), [0, 11241, 0]).shaped(Shape::Variable),
+        B::CoreIDARM | B::CoreCountARM | B::CoreMaxIDARM | B::WarpIDARM | B::WarpMaxIDARM => {
+            spec(INT32, Stages::ALL, Some(S::Input), [0; 3])
+        }
+        B::SamplerHeapEXT => {
+            spec(Class::ANY, Stages::ALL, Some(S::UniformConstant), [0, 11239, 0]).shaped(Shape::Variable)
+        }
+        B::ResourceHeapEXT => {
+            spec(Class::ANY, Stages::ALL, Some(S::UniformConstant), [0, 11241, 0]).shaped(Shape::Variable)
+        }
 
         B::LaunchIdKHR => input(IVEC3, Stages::RAY, 4266),
         B::LaunchSizeKHR => input(IVEC3, Stages::RAY, 4269),

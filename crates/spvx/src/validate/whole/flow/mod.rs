@@ -39,8 +39,8 @@ struct DistantUse {
     used_in: BlockIndex,
 }
 
-static SINGLE_ENTRY: StageLimit =
-    StageLimit::not(Stages::MAXIMAL_RECONVERGENCE).because("a block that several others lead to, but no merge instruction names,", 9565);
+static SINGLE_ENTRY: StageLimit = StageLimit::not(Stages::MAXIMAL_RECONVERGENCE)
+    .because("a block that several others lead to, but no merge instruction names,", 9565);
 
 impl Flow {
     /// Gives the number of the entry block.
@@ -67,7 +67,12 @@ impl Flow {
     #[inline]
     pub fn note_use(&mut self, offset: usize, word: usize, defined_in: u32, used_in: u32, is_label: bool) {
         if !is_label {
-            self.uses.push(DistantUse { offset: offset as u32, word: word as u32, defined_in, used_in: used_in - self.first_number });
+            self.uses.push(DistantUse {
+                offset: offset as u32,
+                word: word as u32,
+                defined_in,
+                used_in: used_in - self.first_number,
+            });
         }
     }
 
@@ -87,7 +92,9 @@ impl Flow {
     /// `number_of` gives the block that defines an id, and zero for one that has not been met.
     #[inline]
     pub fn check_function(&mut self, cx: &Context, number_of: impl Fn(Id) -> u32) {
-        let is_trivial = self.blocks.len() == 1 && self.uses.is_empty() && cx.module.instruction_at(self.blocks[0].terminator as usize).op() > Op::Switch;
+        let is_trivial = self.blocks.len() == 1
+            && self.uses.is_empty()
+            && cx.module.instruction_at(self.blocks[0].terminator as usize).op() > Op::Switch;
         if self.is_broken || self.blocks.is_empty() || is_trivial || self.connect(cx, &number_of).is_err() {
             return;
         }
@@ -147,12 +154,14 @@ impl Flow {
                 }
             }
             let mut outcome = Ok(());
-            cx.module.for_each_target(terminator.instruction, |word, _| match self.target(&terminator, word, number_of) {
-                Ok(to) => {
-                    self.branches.add_edge(to);
-                    self.structural.add_edge(to);
+            cx.module.for_each_target(terminator.instruction, |word, _| {
+                match self.target(&terminator, word, number_of) {
+                    Ok(to) => {
+                        self.branches.add_edge(to);
+                        self.structural.add_edge(to);
+                    }
+                    Err(reported) => outcome = Err(reported),
                 }
-                Err(reported) => outcome = Err(reported),
             });
             outcome?;
             self.branches.end_block();
@@ -197,7 +206,9 @@ impl Flow {
     #[inline]
     fn is_available(&mut self, defined_in: BlockIndex, block: BlockIndex) -> bool {
         // More edges can only take dominance away.
-        self.structural_tree.dominates(defined_in, block) || !self.reachable[block as usize] || self.tree().dominates(defined_in, block)
+        self.structural_tree.dominates(defined_in, block)
+            || !self.reachable[block as usize]
+            || self.tree().dominates(defined_in, block)
     }
 
     #[inline]
@@ -217,12 +228,19 @@ impl Flow {
 
     fn check_phi(&mut self, cx: &Context, (offset, block): (u32, BlockIndex), number_of: &impl Fn(Id) -> u32) -> Check {
         let s = cx.at_offset(offset as usize);
-        let (given, count) = (s.words_from(3).len() / 2, self.predecessors.edges(block).chunk_by(|a, b| a == b).count());
+        let (given, count) =
+            (s.words_from(3).len() / 2, self.predecessors.edges(block).chunk_by(|a, b| a == b).count());
         require!(given == count, s, Rule::PhiParents, "{count} blocks lead here, but this phi has values for {given}"; once_for(self.first_number + block));
         for word in (3..s.word_count() - 1).step_by(2) {
             let parent = self.target(&s, word + 1, number_of)?;
             require!(self.predecessors.edges(block).binary_search(&parent).is_ok(), s.at(word + 1), Rule::PhiParents, "{} does not branch to this block", s.shown(word + 1); once_for(self.first_number + block));
-            require!(std::mem::replace(&mut self.named_by[parent as usize], offset) != offset, s.at(word + 1), Rule::PhiParents, "{} is listed twice", s.shown(word + 1));
+            require!(
+                std::mem::replace(&mut self.named_by[parent as usize], offset) != offset,
+                s.at(word + 1),
+                Rule::PhiParents,
+                "{} is listed twice",
+                s.shown(word + 1)
+            );
             if cx.module.definition_offset(s.id(word)) > Some(cx.module.code_start()) {
                 let defined_in = number_of(s.id(word)).wrapping_sub(self.first_number);
                 let is_fit = self.is_available(defined_in, parent) || !self.reachable[block as usize];
@@ -250,7 +268,10 @@ impl Flow {
 
 #[cold]
 fn foreign_label(s: &Site, word: usize) -> Reported {
-    let fault = s.at(word).fault(Rule::BranchTarget, format_args!("{} is not a block of this function", s.shown(word))).see(s.def(word), "defined here");
+    let fault = s
+        .at(word)
+        .fault(Rule::BranchTarget, format_args!("{} is not a block of this function", s.shown(word)))
+        .see(s.def(word), "defined here");
     let outcome = if s.def(word).op() == Op::Label { fault.report() } else { fault.report_as_consequence() };
     outcome.expect_err("this rule cannot be allowed")
 }

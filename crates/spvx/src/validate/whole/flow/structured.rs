@@ -79,7 +79,15 @@ struct Structure<'a> {
 
 impl Structure<'_> {
     fn check(&mut self) -> Check {
-        let place = Place { within: 0, innermost: 0, merged_by: NONE, latch: NONE, case_of: NONE, is_announced: false, is_fallen_into: false };
+        let place = Place {
+            within: 0,
+            innermost: 0,
+            merged_by: NONE,
+            latch: NONE,
+            case_of: NONE,
+            is_announced: false,
+            is_fallen_into: false,
+        };
         self.places.clear();
         self.places.resize(self.flow.blocks.len(), place);
         self.constructs.clear();
@@ -103,7 +111,10 @@ impl Structure<'_> {
         }
         tree.reverse_post_order().try_for_each(|block| self.place(block))?;
         tree.reverse_post_order().try_for_each(|block| self.check_edges(block))?;
-        self.constructs.iter().filter(|construct| construct.kind == Kind::Switch).try_for_each(|switch| self.check_case_order(switch))
+        self.constructs
+            .iter()
+            .filter(|construct| construct.kind == Kind::Switch)
+            .try_for_each(|switch| self.check_case_order(switch))
     }
 
     fn label(&self, block: BlockIndex) -> Site<'_> {
@@ -125,9 +136,17 @@ impl Structure<'_> {
     #[inline]
     fn claim_merge_block(&mut self, header: BlockIndex) -> Check {
         let Some(&merge) = self.declared(header).first() else { return Ok(()) };
-        let (other, s) = (std::mem::replace(&mut self.places[merge as usize].merged_by, header), self.flow.merge(self.cx, header).at(1));
+        let (other, s) = (
+            std::mem::replace(&mut self.places[merge as usize].merged_by, header),
+            self.flow.merge(self.cx, header).at(1),
+        );
         require!(other == NONE, s, Rule::MergeBlock, "{} is already the merge block of another header", self.name(merge); see_word(*self.flow.merge(self.cx, other), 1, "first named here"));
-        require!(merge != header || s.op() != Op::LoopMerge, s, Rule::MergeBlock, "a loop's header cannot be its own merge block");
+        require!(
+            merge != header || s.op() != Op::LoopMerge,
+            s,
+            Rule::MergeBlock,
+            "a loop's header cannot be its own merge block"
+        );
         Ok(())
     }
 
@@ -174,7 +193,14 @@ impl Structure<'_> {
     }
 
     #[inline]
-    fn open(&mut self, kind: Kind, parent: u32, header: BlockIndex, merge: BlockIndex, continue_target: BlockIndex) -> u32 {
+    fn open(
+        &mut self,
+        kind: Kind,
+        parent: u32,
+        header: BlockIndex,
+        merge: BlockIndex,
+        continue_target: BlockIndex,
+    ) -> u32 {
         let (index, outer) = (self.constructs.len() as u32, self.constructs[parent as usize]);
         let mut construct = Construct { kind, header, merge, continue_target, parent, falls_into: NONE, ..outer };
         construct.depth += u32::from(kind != Kind::Case);
@@ -199,14 +225,24 @@ impl Structure<'_> {
                 Kind::Function | Kind::Case => {}
                 _ if outer.header != dominator => {}
                 _ if block == outer.merge => within = outer.parent,
-                Kind::Loop if block == outer.continue_target => within = self.open(Kind::Continue, outer.parent, dominator, outer.merge, block),
-                Kind::Switch if self.places[block as usize].case_of == dominator => within = self.open(Kind::Case, within, block, outer.merge, NONE),
+                Kind::Loop if block == outer.continue_target => {
+                    within = self.open(Kind::Continue, outer.parent, dominator, outer.merge, block)
+                }
+                Kind::Switch if self.places[block as usize].case_of == dominator => {
+                    within = self.open(Kind::Case, within, block, outer.merge, NONE)
+                }
                 _ => {}
             }
         }
-        let (depth, limit) = (self.constructs[within as usize].depth, self.cx.options.limits.control_flow_nesting_depth);
+        let (depth, limit) =
+            (self.constructs[within as usize].depth, self.cx.options.limits.control_flow_nesting_depth);
         if depth > limit {
-            self.label(block).expect_within(depth as usize, limit, "the nesting depth of this block", "control-flow-nesting-depth")?;
+            self.label(block).expect_within(
+                depth as usize,
+                limit,
+                "the nesting depth of this block",
+                "control-flow-nesting-depth",
+            )?;
         }
         let innermost = match *self.declared(block) {
             [merge, continue_target] => self.open_loop(block, within, merge, continue_target)?,
@@ -241,9 +277,20 @@ impl Structure<'_> {
         Ok(self.open(Kind::Switch, within, header, merge, NONE))
     }
 
-    fn open_loop(&mut self, header: BlockIndex, within: u32, merge: BlockIndex, continue_target: BlockIndex) -> Result<u32, Reported> {
+    fn open_loop(
+        &mut self,
+        header: BlockIndex,
+        within: u32,
+        merge: BlockIndex,
+        continue_target: BlockIndex,
+    ) -> Result<u32, Reported> {
         let (tree, latch) = (&self.flow.structural_tree, self.places[header as usize].latch);
-        require!(latch != NONE, self.label(header), Rule::BackEdge, "exactly one block must branch back to a loop header, but none does");
+        require!(
+            latch != NONE,
+            self.label(header),
+            Rule::BackEdge,
+            "exactly one block must branch back to a loop header, but none does"
+        );
         self.check_merge_block(header, merge)?;
         require!(tree.dominates(header, continue_target), self.label(continue_target), Rule::ContinueConstruct, "this continue target can be reached from outside its loop"; see(*self.label(header), "the loop's header"));
         require!(
@@ -254,7 +301,13 @@ impl Structure<'_> {
             self.name(latch);
             see(*self.label(latch), "this branches back")
         );
-        Ok(self.open(if continue_target == header { Kind::Continue } else { Kind::Loop }, within, header, merge, continue_target))
+        Ok(self.open(
+            if continue_target == header { Kind::Continue } else { Kind::Loop },
+            within,
+            header,
+            merge,
+            continue_target,
+        ))
     }
 
     #[inline]
@@ -264,7 +317,11 @@ impl Structure<'_> {
         if let Some(outer) = self.constructs.get(construct.in_continue as usize) {
             let latch = self.places[outer.header as usize].latch;
             let is_way_out = |to: &BlockIndex| *to == outer.header || *to == outer.merge;
-            let keeps_to_the_path = if block == latch { targets.iter().all(is_way_out) } else { !targets.is_empty() && !targets.iter().any(is_way_out) };
+            let keeps_to_the_path = if block == latch {
+                targets.iter().all(is_way_out)
+            } else {
+                !targets.is_empty() && !targets.iter().any(is_way_out)
+            };
             require!(keeps_to_the_path, self.label(outer.continue_target), Rule::ContinueConstruct, "a continue construct may only be left from {}, to its loop's header or merge block", self.name(latch); see_word(*self.flow.terminator(self.cx, block), 0, "it is left here"));
         }
         for &to in targets {
@@ -278,7 +335,8 @@ impl Structure<'_> {
     /// An edge that does not stay within one construct.
     fn check_crossing(&mut self, from: BlockIndex, to: BlockIndex, index: u32) -> Check {
         let construct = self.constructs[index as usize];
-        let (enclosing_loop, switch) = (self.constructs.get(construct.in_loop as usize), self.constructs.get(construct.in_switch as usize));
+        let (enclosing_loop, switch) =
+            (self.constructs.get(construct.in_loop as usize), self.constructs.get(construct.in_switch as usize));
         let ends_iteration = enclosing_loop.is_some_and(|outer| match outer.kind {
             Kind::Loop => to == outer.merge || to == outer.continue_target,
             _ => construct.kind == Kind::Continue && (to == outer.merge || to == outer.header),
@@ -301,13 +359,23 @@ impl Structure<'_> {
             Kind::Loop => ("loop", "to its merge block or continue target"),
             Kind::Continue => ("continue construct", "to its loop's header or merge block"),
         };
-        let enters = self.flow.structural_tree.dominates(construct.header, target.header) && target.depth > construct.depth || kind.is_empty();
+        let enters = self.flow.structural_tree.dominates(construct.header, target.header)
+            && target.depth > construct.depth
+            || kind.is_empty();
         let fault = if enters {
-            let message = format_args!("this block branches to {}, into the middle of a construct that it is not part of", self.name(to));
-            self.label(from).fault(Rule::ConstructEntry, message).see(*self.label(target.header), "that construct starts here")
+            let message = format_args!(
+                "this block branches to {}, into the middle of a construct that it is not part of",
+                self.name(to)
+            );
+            self.label(from)
+                .fault(Rule::ConstructEntry, message)
+                .see(*self.label(target.header), "that construct starts here")
         } else {
-            let message = format_args!("this block branches to {}, but a {kind} may only be left {exits}", self.name(to));
-            self.label(from).fault(Rule::ConstructExit, message).see(*self.label(construct.header), format!("the {kind} starts here"))
+            let message =
+                format_args!("this block branches to {}, but a {kind} may only be left {exits}", self.name(to));
+            self.label(from)
+                .fault(Rule::ConstructExit, message)
+                .see(*self.label(construct.header), format!("the {kind} starts here"))
         };
         fault.see_word(*self.flow.terminator(self.cx, from), 0, "the branch").report()
     }
@@ -317,7 +385,14 @@ impl Structure<'_> {
         if falls_into == to || (!self.flow.reachable[from as usize] && self.flow.reachable[header as usize]) {
             return Ok(());
         }
-        require!(falls_into == NONE, self.label(header), Rule::SwitchCase, "this case falls into both {} and {}", self.name(falls_into), self.name(to));
+        require!(
+            falls_into == NONE,
+            self.label(header),
+            Rule::SwitchCase,
+            "this case falls into both {} and {}",
+            self.name(falls_into),
+            self.name(to)
+        );
         require!(!self.places[to as usize].is_fallen_into, self.label(to), Rule::SwitchCase, "more than one case falls into this one"; see(*self.label(header), "this is the second"));
         (self.constructs[case as usize].falls_into, self.places[to as usize].is_fallen_into) = (to, true);
         Ok(())
@@ -328,7 +403,13 @@ impl Structure<'_> {
     fn check_case_order(&self, switch: &Construct) -> Check {
         let Construct { header, merge, .. } = *switch;
         let [default, cases @ ..] = self.flow.branches.edges(header) else { return Ok(()) };
-        let falls_into = |target: BlockIndex| if target == merge { NONE } else { self.constructs[self.places[target as usize].within as usize].falls_into };
+        let falls_into = |target: BlockIndex| {
+            if target == merge {
+                NONE
+            } else {
+                self.constructs[self.places[target as usize].within as usize].falls_into
+            }
+        };
         let through_default = if cases.contains(default) { *default } else { falls_into(*default) };
         let mut runs = cases.chunk_by(|a, b| a == b).map(|run| run[0]).peekable();
         while let Some(case) = runs.next() {
@@ -357,7 +438,13 @@ impl Structure<'_> {
         edges[..declared].iter().for_each(|to| _ = announce(to));
         let new_paths = if targets.len() > 1 { targets.iter().filter(|to| announce(to)).count() } else { 0 };
         let s = self.flow.terminator(self.cx, block);
-        require!(declared == 1 || (new_paths < 2 && s.op() != Op::Switch), s, Rule::UnstructuredSelection, "this {} opens a selection, so it needs an OpSelectionMerge before it", s.op());
+        require!(
+            declared == 1 || (new_paths < 2 && s.op() != Op::Switch),
+            s,
+            Rule::UnstructuredSelection,
+            "this {} opens a selection, so it needs an OpSelectionMerge before it",
+            s.op()
+        );
         Ok(())
     }
 }
