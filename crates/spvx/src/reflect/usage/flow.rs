@@ -3,7 +3,7 @@
 use super::Access;
 use super::places::{Place, Places, Set, Step};
 use crate::analysis::{Analysis, Contents, Type};
-use crate::binary::{Instruction, Module};
+use crate::binary::{IdMap, Instruction, Module};
 use crate::reflect::error::Budget;
 use crate::spirv::{Id, Op, StorageClass};
 use std::ops::Range;
@@ -53,34 +53,53 @@ pub fn is_local(pointer: &Type) -> bool {
     matches!(pointer.storage(), Some(StorageClass::Function | StorageClass::Private))
 }
 
+/// The first instruction from `offset` on that shapes calls or loops, or has a word that looks like a resource's id.
+/// Most have none, so the grammar need not be asked which of their words are ids.
+#[inline(never)]
+fn next_of_interest(words: &[u32], offset: usize, places: &IdMap<Set>) -> usize {
+    let (mut rest, is_resource) = (&words[offset..], |&word: &u32| !places.get(Id(word)).is_empty());
+    while let Some((instruction, after)) = rest.first().and_then(|first| rest.split_at_checked(*first as usize >> 16)) {
+        let is_of_interest = match (Op(rest[0] as u16), instruction) {
+            (Op::Load | Op::AccessChain, [_, _, _, pointer, ..]) => is_resource(pointer),
+            (Op::Function | Op::FunctionParameter | Op::FunctionCall | Op::Phi, _) => true,
+            (_, [_, operands @ ..]) => operands.iter().any(is_resource),
+            (_, []) => true,
+        };
+        if is_of_interest {
+            break;
+        }
+        rest = after;
+    }
+    words.len() - rest.len()
+}
+
 impl Flow<'_> {
     /// Reads the function that starts at word `start`, up to the next one.
     pub fn scan(&mut self, start: usize) -> Function {
         (self.first_fact, self.needs_more, self.has_exports) = (self.facts.len(), false, false);
-        let (mut end, mut parameters) = (self.module.words().len(), 0);
-        for instruction in self.module.instructions_in(self.module.instruction_at(start).end()..end) {
+        let (words, mut parameters) = (self.module.words(), 0);
+        let mut end = self.module.instruction_at(start).end();
+        loop {
+            end = next_of_interest(words, end, &self.places.of_id);
+            let instruction = self.module.instruction_at(end);
             match instruction.op() {
-                Op::Load => self.if_tracked(instruction, 3, Self::load),
-                Op::AccessChain => self.if_tracked(instruction, 3, Self::chain),
+                _ if end == words.len() => break,
+                Op::Function => break,
+                Op::Load => self.load(instruction),
+                Op::AccessChain => self.chain(instruction),
                 Op::Store => self.store(instruction),
-                Op::Label | Op::Branch => {}
-                Op::Function => {
-                    end = instruction.offset();
-                    break;
-                }
                 Op::FunctionParameter => {
                     self.parameter(instruction, parameters);
                     parameters += 1;
                 }
                 Op::FunctionCall => self.call(instruction),
+                Op::Phi if !self.carries(instruction.id(1)) => {}
                 op => {
-                    self.needs_more |= op == Op::Phi && self.carries(instruction.id(1));
-                    // The grammar is asked which words are ids only if one of them looks like a resource.
-                    if instruction.ids_from(1).any(|id| !self.places.of_id.get(id).is_empty()) {
-                        self.visit(instruction);
-                    }
+                    self.needs_more |= op == Op::Phi;
+                    self.visit(instruction);
                 }
             }
+            end = instruction.end();
         }
         let exported = if self.has_exports { self.sort_exports() } else { 0 };
         Function { words: start..end, facts: self.first_fact..self.facts.len(), exported, needs_more: self.needs_more }
@@ -142,14 +161,6 @@ impl Flow<'_> {
         }
     }
 
-    #[inline(always)]
-    fn if_tracked(&mut self, instruction: Instruction, word: usize, visit: impl FnOnce(&mut Self, Instruction, Set)) {
-        let set = self.places.of_id.get(instruction.id(word));
-        if !set.is_empty() {
-            visit(self, instruction, set);
-        }
-    }
-
     fn parameter(&mut self, parameter: Instruction, position: u32) {
         if self.carries(parameter.id(1)) {
             self.has_exports = true;
@@ -166,7 +177,8 @@ impl Flow<'_> {
     }
 
     /// Loading a handle, or a pointer from a local variable, reads nothing of the resource.
-    fn load(&mut self, load: Instruction, set: Set) {
+    fn load(&mut self, load: Instruction) {
+        let set = self.places.of_id.get(load.id(3));
         let (ty, pointer) = (load.id(1), self.analysis.type_of(load.id(3)));
         if pointer.storage() == Some(StorageClass::UniformConstant) && self.carries(ty) {
             let set = self.places.map(set, |places, place| places.view(place, ty).unwrap_or(place));
@@ -219,7 +231,8 @@ impl Flow<'_> {
         self.define(result, set);
     }
 
-    fn chain(&mut self, chain: Instruction, set: Set) {
+    fn chain(&mut self, chain: Instruction) {
+        let set = self.places.of_id.get(chain.id(3));
         let base = self.analysis.type_of(chain.id(3));
         let has_element = matches!(chain.op(), Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
         if !self.carries(base.id) {
@@ -275,9 +288,7 @@ impl Flow<'_> {
     fn visit(&mut self, instruction: Instruction) {
         let set = |word| self.places.of_id.get(instruction.id(word));
         match instruction.op() {
-            Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
-                self.chain(instruction, set(3))
-            }
+            Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => self.chain(instruction),
             Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => self.untyped_chain(instruction, 5),
             Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => self.untyped_chain(instruction, 6),
             Op::CopyMemory | Op::CopyMemorySized => self.copy_memory(instruction),
