@@ -16,9 +16,8 @@ pub struct Args {
 
 const RELEASE: &str = "1.4.341.0";
 
-/// Ids that are newer than that release.
+/// Ids that are newer than that release, or have been renamed since.
 const NEWER: &[&str] = &[
-    "VUID-StandaloneSpirv-MaximallyReconvergesKHR-09565",
     "VUID-StandaloneSpirv-None-12295",
     "VUID-StandaloneSpirv-Type-12297",
     "VUID-StandaloneSpirv-MemorySemantics-13551",
@@ -37,7 +36,7 @@ pub fn run(args: Args) -> Result<()> {
 
     let listed: Vec<u16> = Rule::ALL.iter().flat_map(|rule| rule.vuid_numbers()).copied().collect();
     let mut rows = BTreeMap::new();
-    for (name, text) in NEWER.iter().map(|&name| (name, "")).chain(statements) {
+    for (name, text) in statements.chain(NEWER.iter().map(|&name| (name, ""))) {
         let group = name.split('-').nth(1).unwrap_or_default();
         let Some(number) = name.rsplit('-').next().and_then(|number| number.parse::<u16>().ok()) else { continue };
         let is_built_in = Grammar::builtin().enumerant_named(OperandKind::BuiltIn, group).is_some();

@@ -189,7 +189,7 @@ impl Contents {
     pub const BOOL: Contents = Contents(1);
     pub const INT_8: Contents = Contents(1 << 1);
     pub const INT_16: Contents = Contents(1 << 2);
-    /// Any float of 16 bits.
+    /// The IEEE 754 float of 16 bits.
     pub const FLOAT_16: Contents = Contents(1 << 3);
     pub const BFLOAT: Contents = Contents(1 << 4);
     pub const SMALL_FLOAT: Contents = Contents(1 << 5);
@@ -200,6 +200,7 @@ impl Contents {
     pub const UNTYPED_POINTER: Contents = Contents(1 << 9);
     /// An image, a sampler or a sampled image.
     pub const TEXTURE: Contents = Contents(1 << 10);
+    pub const SAMPLED_IMAGE: Contents = Contents(1 << 22);
     /// Any other type without a bit pattern, such as a ray query or a pipe.
     pub const OPAQUE: Contents = Contents(1 << 11);
     pub const ACCELERATION_STRUCTURE: Contents = Contents(1 << 12);

@@ -83,6 +83,28 @@ pub struct OpaqueLayouts {
     pub tensor: Footprint,
 }
 
+impl OpaqueLayouts {
+    fn of(self, declared_by: Op) -> Footprint {
+        match declared_by {
+            Op::TypeBufferEXT | Op::TypeAccelerationStructureKHR => self.buffer,
+            Op::TypeImage | Op::TypeSampledImage => self.image,
+            Op::TypeSampler => self.sampler,
+            Op::TypeTensorARM => self.tensor,
+            _ => Footprint::default(),
+        }
+    }
+
+    /// An offset or a stride that is given by id: a constant, or the size of a descriptor where that is known.
+    fn evaluate(self, analysis: &Analysis, id: Id) -> Option<u32> {
+        match analysis.module.def(id) {
+            size_of if size_of.op() == Op::ConstantSizeOfEXT => {
+                Some(self.of(analysis.ty(size_of.id(3)).op).size).filter(|&size| size != 0)
+            }
+            _ => analysis.integer(id).map(|value| value as u32),
+        }
+    }
+}
+
 /// The sizes and alignments of a module's types. Every query takes constant time.
 pub struct Layout<'a> {
     analysis: &'a Analysis<'a>,
@@ -120,7 +142,7 @@ impl<'a> Layout<'a> {
 
     /// The members of a structure, in the order of declaration.
     pub fn members(&self, structure: Id) -> impl Iterator<Item = MemberLayout> + use<'a> {
-        let analysis = self.analysis;
+        let (analysis, opaque) = (self.analysis, self.opaque);
         let mut decorations =
             analysis.decorations.of(structure).iter().skip_while(|applied| applied.member().is_none()).peekable();
         analysis.members(structure).zip(0..).map(move |(ty, index)| {
@@ -130,7 +152,7 @@ impl<'a> Layout<'a> {
                 match applied.decoration {
                     Decoration::Offset => (member.has_offset, member.offset) = (true, Some(applied.value)),
                     Decoration::OffsetIdEXT => {
-                        (member.has_offset, member.offset) = (true, literal(analysis, applied.value))
+                        (member.has_offset, member.offset) = (true, opaque.evaluate(analysis, Id(applied.value)))
                     }
                     Decoration::RowMajor => (member.has_majorness, member.matrix.row_major) = (true, true),
                     Decoration::ColMajor => (member.has_majorness, member.matrix.row_major) = (true, false),
@@ -145,7 +167,7 @@ impl<'a> Layout<'a> {
     /// The stride of an array or pointer, unless it is missing or a specialization constant decides it.
     pub fn stride(&self, ty: Id) -> Option<u32> {
         let decorations = &self.analysis.decorations;
-        let by_id = || literal(self.analysis, decorations.value(ty, Decoration::ArrayStrideIdEXT)?);
+        let by_id = || self.opaque.evaluate(self.analysis, Id(decorations.value(ty, Decoration::ArrayStrideIdEXT)?));
         decorations.value(ty, Decoration::ArrayStride).or_else(by_id)
     }
 
@@ -201,11 +223,7 @@ impl<'a> Layout<'a> {
             Op::TypePointer | Op::TypeUntypedPointerKHR => {
                 Footprint { size: self.pointer_size, alignment: self.pointer_size }
             }
-            Op::TypeBufferEXT | Op::TypeAccelerationStructureKHR => self.opaque.buffer,
-            Op::TypeImage | Op::TypeSampledImage => self.opaque.image,
-            Op::TypeSampler => self.opaque.sampler,
-            Op::TypeTensorARM => self.opaque.tensor,
-            _ => Footprint::default(),
+            op => self.opaque.of(op),
         }
     }
 
@@ -237,8 +255,4 @@ impl<'a> Layout<'a> {
         let strides = self.length(array)?.saturating_sub(1).saturating_mul(self.stride(array.id).unwrap_or(0).into());
         Some(strides.saturating_add(within.unwrap_or(0)))
     }
-}
-
-fn literal(analysis: &Analysis, id: u32) -> Option<u32> {
-    analysis.integer(Id(id)).map(|value| value as u32)
 }

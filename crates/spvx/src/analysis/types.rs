@@ -132,7 +132,7 @@ impl Analysis<'_> {
             }
             Op::TypeFloat => match declaration.get(3).map(FPEncoding) {
                 None => scalar(Class::IEEE_FLOAT, second, when(second == 16, Contents::FLOAT_16)),
-                Some(FPEncoding::BFloat16KHR) => scalar(Class::BFLOAT, second, Contents::BFLOAT.or(Contents::FLOAT_16)),
+                Some(FPEncoding::BFloat16KHR) => scalar(Class::BFLOAT, second, Contents::BFLOAT),
                 Some(_) => scalar(Class::SMALL_FLOAT, second, Contents::SMALL_FLOAT),
             },
             Op::TypeVector => {
@@ -174,7 +174,8 @@ impl Analysis<'_> {
                 let contents = contents.or(when(op != Op::TypePointer, Contents::UNTYPED_POINTER));
                 Type { class, storage, element: declaration.id(3), contents, ..plain }
             }
-            Op::TypeImage | Op::TypeSampledImage | Op::TypeSampler => opaque(Id(second), Contents::TEXTURE),
+            Op::TypeImage | Op::TypeSampler => opaque(Id(second), Contents::TEXTURE),
+            Op::TypeSampledImage => opaque(Id(second), Contents::TEXTURE.or(Contents::SAMPLED_IMAGE)),
             Op::TypeAccelerationStructureKHR => opaque(Id::NONE, Contents::ACCELERATION_STRUCTURE),
             Op::TypeBufferEXT => opaque(Id::NONE, Contents::HEAP_BUFFER),
             Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => {

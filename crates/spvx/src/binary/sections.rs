@@ -51,9 +51,9 @@ impl Section {
             | Op::GraphConstantARM
             | Op::AsmTargetINTEL
             | Op::AsmINTEL
-            | Op::AliasDomainDeclINTEL
-            | Op::AliasScopeDeclINTEL
-            | Op::AliasScopeListDeclINTEL => Section::Declarations,
+            | Op::ConstantStringAMDX
+            | Op::SpecConstantStringAMDX => Section::Declarations,
+            Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => Section::Annotations,
             _ if grammar.row(op).declares != Declares::Other || Section::is_shared(op) => Section::Declarations,
             _ => Section::Code,
         }
@@ -69,7 +69,7 @@ impl Section {
     /// Whether `op` may stand both among the declarations and in a function.
     #[inline]
     pub fn is_shared(op: Op) -> bool {
-        op.is_variable() || op.is_ext_inst() || matches!(op, Op::Undef | Op::Line | Op::NoLine)
+        op.is_variable() || op.is_ext_inst() || matches!(op, Op::Undef | Op::PoisonKHR | Op::Line | Op::NoLine)
     }
 }
 

@@ -172,7 +172,7 @@ rules! {
     VariableStorage "variable-storage" Result []
         "A variable is in the storage class of its type, which is Function exactly within functions."
         "Make the two classes agree, or move the variable.";
-    VariableType "variable-type" Local [4655, 6807, 6808, 8724, 10370, 10693, 10694, 10823, 11167, 11347, 12294, 12297]
+    VariableType "variable-type" Local [4655, 6807, 6808, 7290, 8724, 10370, 10693, 10694, 10823, 11167, 11347, 12294, 12297]
         "A variable holds a type that its storage class can hold."
         "Wrap buffer data in a structure, store booleans as integers, and keep opaque types in UniformConstant.";
     Initializer "initializer" Local [4651, 4734]
@@ -348,8 +348,7 @@ rules! {
     MemberIndex "member-index" Local []
         "A member that is named or decorated exists."
         "Count members from 0.";
-    BlockMissing "block-missing" Local [6675, 6676, 10684]
-        "In Vulkan the structure of a buffer is decorated as a block."
+    BlockMissing "block-missing" Local [4919, 6675, 6676, 10684] "The structure of a buffer, or of built-ins, is decorated as a block."
         "Decorate it Block. BufferBlock is only for Uniform variables before SPIR-V 1.4.";
     BlockNested "block-nested" Local []
         "A block holds no other block."
@@ -395,7 +394,7 @@ rules! {
     EntryStage "entry-stage" Local [7102, 10686]
         "The stages of a module suit each other and its capabilities."
         "Split the module by stage.";
-    Stage "stage" Local [4637, 4640, 4644, 4645, 4682, 4698, 4699, 4701, 4703, 4704, 4705, 7107, 7119, 7320, 7321, 8720, 9565, 13552]
+    Stage "stage" Local [4637, 4640, 4644, 4645, 4682, 4698, 4699, 4701, 4703, 4704, 4705, 7107, 7119, 7320, 7321, 8720, 13552]
         "An entry point reaches only instructions, scopes and storage classes that its stage and modes have."
         "Keep the function out of this stage's calls, or add the mode that the finding names. Outside fragment shaders, sample with an explicit level.";
     ModeTarget "mode-target" Local []
@@ -434,14 +433,13 @@ rules! {
     InterfaceSingle "interface-single" Local [4700, 4702, 4706, 6673, 6674]
         "An entry point has one push constant block, incoming payload, hit attribute and task payload at most."
         "Merge the variables into one structure.";
-    InterfaceDecoration "interface-decoration" Local [4336, 4744, 6201, 6202, 6777, 6778]
+    InterfaceDecoration "interface-decoration" Local [4336, 4744, 6201, 6202, 6777, 6778, 10880]
         "Interpolation and blending decorations suit the stage and direction, and integer fragment inputs are Flat."
         "Add Flat, or remove the decoration from vertex inputs and fragment outputs.";
     LocationMissing "location-missing" Local [4916, 4917, 4919, 8723]
         "Each input and output that is no built-in has a Location, on the variable or on every member of its block."
         "Add the decoration.";
-    LocationRepeated "location-repeated" Local [4918]
-        "A Location is on a variable or on its members, not on both."
+    LocationRepeated "location-repeated" Local [4915, 4918] "A Location is on a variable or on its members, not on both, and never on a built-in."
         "Remove one of them.";
     LocationConflict "location-conflict" Local [8721, 8722, 8723]
         "No two inputs, and no two outputs, take the same component of a location."

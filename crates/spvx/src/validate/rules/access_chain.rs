@@ -14,7 +14,7 @@ pub const TABLE: Table = table! { Op:
     UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR => rule(pointer_chain).taking(UNTYPED),
     RawAccessChainNV => gives(kind(Op::TypePointer), &[ANY, of(INT), of(INT32), of(INT32)]).then(raw_chain).with_pointers(),
     ArrayLength => gives(LENGTH, &[kind(Op::TypePointer)]).then(|s| array_length(s, s.cx.ty(s.ty(3).pointee()), 3)).with_pointers(),
-    UntypedArrayLengthKHR => gives(LENGTH, &[ANY, of(Class::POINTER)]).then(|s| array_length(s, s.declared(3), 4)).with_pointers().taking(UNTYPED),
+    UntypedArrayLengthKHR => gives(LENGTH, &[ANY, kind(Op::TypeUntypedPointerKHR)]).then(|s| array_length(s, s.declared(3), 4)).with_pointers().taking(UNTYPED),
     BufferPointerEXT => gives(of(Class::POINTER), &[]).then(buffer_pointer).with_pointers().taking(Marks::TYPE),
 };
 

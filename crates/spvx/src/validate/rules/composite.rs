@@ -76,10 +76,13 @@ pub fn expect_count(s: &Site, given: u64, count: u64) -> Check {
 fn construct(s: &Site) -> Check {
     let result = s.result();
     if !result.is(Class::VECTOR) {
-        check_parts(s)?;
+        // The reference asks nothing where the length of an array is specialized.
+        if result.op != Op::TypeArray || s.cx.array_length(result).is_some() {
+            check_parts(s)?;
+        }
         return computable(s);
     }
-    let is_enough = s.has(4) || (result.op == Op::TypeVectorIdEXT && s.has(3));
+    let is_enough = s.has(4) || result.op == Op::TypeVectorIdEXT || s.cx.has(Capability::LongVectorEXT);
     require!(is_enough, s, Rule::PartCount, "a vector is built from at least two constituents");
     let (mut given, mut is_open) = (0, result.lanes == 0);
     for word in 3..s.word_count() {

@@ -102,6 +102,13 @@ fn data(s: &Site) -> Check {
     if !element.is(INT) {
         s.mismatch(1, format_args!("be an array of integers"))?;
     }
+    require!(
+        !s.cx.decorated(s.id(1), Decoration::ArrayStride),
+        s.at(1),
+        Rule::DecorationTarget,
+        "constant data is packed, so {} must not have an ArrayStride",
+        s.shown(1)
+    );
     let given = s.words_from(3).len() as u128;
     let needed =
         s.cx.array_length(s.result())
@@ -148,6 +155,10 @@ fn operation(s: &Site) -> Check {
     let capability = if op == Op::QuantizeToF16 { Capability::Shader } else { Capability::Kernel };
     if !for_all && !cx.has(capability) {
         s.at(3).expect_capability(&[capability], Rule::Capability, &format!("{op} as a specialization constant"))?;
+    }
+    // The reference asks nothing of an access chain here.
+    if super::chain_operands(op).is_some() {
+        return Ok(());
     }
     let words = [&[op.0.into(), s.word(1), s.word(2)], s.words_from(4)].concat();
     let inner = Site { instruction: s.with_words(&words), is_inner: true, ..*s };

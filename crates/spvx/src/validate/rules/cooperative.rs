@@ -8,6 +8,8 @@ use crate::spirv::{CooperativeMatrixUse as Use, StorageClass as S, TensorAddress
 const KHR: Want = kind(Op::TypeCooperativeMatrixKHR);
 const NV: Want = kind(Op::TypeCooperativeMatrixNV);
 const VECTOR: Want = of(Class::VECTOR);
+const OWN_VECTOR: Want = of(Class::ID_VECTOR);
+const LAYOUT: Want = of(INT).constant();
 const MEMORY: Want = by(|s, word| memory(s, word, false));
 const ARRAY: Want = by(|s, word| memory(s, word, true));
 const OFFSET: Want = of(INT.and(Class::BITS_32.or(Class::BITS_64)));
@@ -16,8 +18,8 @@ const SWITCH: Want = of(BOOL).constant();
 const CALLBACK: Marks = Marks::FORWARD.or(Marks::FUNCTION);
 
 pub const TABLE: Table = table! { Op:
-    CooperativeMatrixLoadKHR => gives(KHR, &[MEMORY, SETTING, of(INT)]).then(|s| matrix_access(s, 3, 4, Direction::Read)).with_pointers(),
-    CooperativeMatrixStoreKHR => needs(&[MEMORY, KHR, SETTING, of(INT)]).then(|s| matrix_access(s, 1, 3, Direction::Write)).with_pointers(),
+    CooperativeMatrixLoadKHR => gives(KHR, &[MEMORY, LAYOUT, of(INT)]).then(|s| matrix_access(s, 3, 4, Direction::Read)).with_pointers(),
+    CooperativeMatrixStoreKHR => needs(&[MEMORY, KHR, LAYOUT, of(INT)]).then(|s| matrix_access(s, 1, 3, Direction::Write)).with_pointers(),
     CooperativeMatrixLoadNV => gives(NV, &[MEMORY, of(INT), SWITCH]).then(|s| access(s, 6, 3, Direction::Read)).with_pointers(),
     CooperativeMatrixStoreNV => needs(&[MEMORY, NV, of(INT), SWITCH]).then(|s| access(s, 5, 1, Direction::Write)).with_pointers(),
     CooperativeMatrixLoadTensorNV => gives(KHR, &[ANY, SAME, kind(Op::TypeTensorLayoutNV)]).then(|s| tensor_access(s, 3, Direction::Read))
@@ -27,13 +29,13 @@ pub const TABLE: Table = table! { Op:
     CooperativeMatrixMulAddNV => gives(of(PLAIN), &[of(PLAIN), of(PLAIN), of(PLAIN)]).then(multiply),
     CooperativeMatrixLengthKHR => gives(of(UINT32), &[by(|s, word| s.expect_def(word, &[Op::TypeCooperativeMatrixKHR]))]).taking(Marks::TYPE.or(Marks::UNTYPED)),
     CooperativeMatrixLengthNV => gives(of(UINT32), &[by(|s, word| s.expect_def(word, &[Op::TypeCooperativeMatrixNV]))]).taking(Marks::TYPE.or(Marks::UNTYPED)),
-    CooperativeMatrixConvertNV | CooperativeMatrixTransposeNV => gives(KHR, &[KHR.components_of(RESULT)]).then(change_use),
+    CooperativeMatrixConvertNV | CooperativeMatrixTransposeNV => gives(KHR, &[KHR.width_of(RESULT)]).then(change_use),
     CooperativeMatrixReduceNV => gives(KHR, &[KHR.components_of(RESULT)]).then(reduce).taking(CALLBACK),
     CooperativeMatrixPerElementOpNV => gives(KHR, &[SAME]).then(per_element).taking(CALLBACK),
     CooperativeVectorLoadNV => gives(VECTOR, &[ARRAY, OFFSET]).then(|s| access(s, 5, 3, Direction::Read)).with_pointers(),
     CooperativeVectorStoreNV => needs(&[ARRAY, OFFSET, VECTOR]).then(|s| access(s, 4, 1, Direction::Write)).with_pointers(),
-    CooperativeVectorOuterProductAccumulateNV => needs(&[ARRAY, OFFSET, VECTOR, VECTOR.components_of(3), SETTING, SETTING, of(INT32)]).with_pointers(),
-    CooperativeVectorReduceSumAccumulateNV => needs(&[ARRAY, OFFSET, VECTOR]).with_pointers(),
+    CooperativeVectorOuterProductAccumulateNV => needs(&[ARRAY, OFFSET, OWN_VECTOR, OWN_VECTOR.components_of(3), SETTING, SETTING, of(INT32)]).with_pointers(),
+    CooperativeVectorReduceSumAccumulateNV => needs(&[ARRAY, OFFSET, OWN_VECTOR]).with_pointers(),
     CooperativeVectorMatrixMulNV => gives(VECTOR, &[VECTOR, SETTING, ARRAY, OFFSET, SETTING, SETTING, SETTING, SETTING, SWITCH, of(INT32)])
         .then(|s| vector_times_matrix(s, 8)).with_pointers(),
     CooperativeVectorMatrixMulAddNV =>
@@ -45,6 +47,7 @@ pub const TABLE: Table = table! { Op:
     CompositeExtractCoopMatQCOM => gives(kind(Op::TypeArray), &[KHR]).then(|s| row_of_matrix(s, 3, 1)),
 };
 
+const SHARED: &[S] = &[S::Workgroup, S::StorageBuffer, S::PhysicalStorageBuffer];
 const PLAIN: Class = Class::COOPERATIVE_MATRIX.and(Class::INT.or(Class::IEEE_FLOAT));
 const SLICE: Want = kind(Op::TypeArray).and(slice_element);
 
@@ -104,6 +107,9 @@ pub fn converted_shape(s: &Site, word: usize) -> Check {
 
 fn change_use(s: &Site) -> Check {
     let is_transpose = s.op() == Op::CooperativeMatrixTransposeNV;
+    if !(s.ty(3).is(Class::INT) && s.result().is(Class::INT)) {
+        KHR.components_of(RESULT).check(s, 3, 3)?;
+    }
     same_extent(s, 3, s.ty(3), s.result(), is_transpose)?;
     expect_use(s, 3, &[Use::MatrixAccumulatorKHR])?;
     expect_use(s, 1, &[Use::MatrixAKHR, Use::MatrixBKHR][usize::from(is_transpose)..])
@@ -129,11 +135,12 @@ fn multiply(s: &Site) -> Check {
 
 fn memory(s: &Site, word: usize, is_array: bool) -> Check {
     let (cx, pointer) = (s.cx, s.ty(word));
-    s.expect_storage(
-        word,
-        &[S::Workgroup, S::StorageBuffer, S::PhysicalStorageBuffer],
-        Rule::PointerStorage.vuid(8973),
-    )?;
+    let is_anywhere = !cx.vulkan && matches!(s.op(), Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR);
+    if is_anywhere {
+        s.expect(word, Class::POINTER)
+    } else {
+        s.expect_storage(word, SHARED, Rule::PointerStorage.vuid(8973))
+    }?;
     let pointee = cx.ty(pointer.element);
     let is_fit = if is_array { pointee.is_array() && cx.ty(pointee.element).is(NUMBERS) } else { pointee.is(NUMBERS) };
     if is_fit || pointer.op != Op::TypePointer {
@@ -157,15 +164,21 @@ fn matrix_access(s: &Site, pointer: usize, layout: usize, direction: Direction) 
     );
     if let Some(layout @ (MatrixLayout::RowBlockedInterleavedARM | MatrixLayout::ColumnBlockedInterleavedARM)) = stated
     {
+        s.expect_capability(&[Capability::CooperativeMatrixLayoutsARM], Rule::Capability, "an interleaved layout")?;
         s.expect_constant(stride, Rule::ConstantOperand)?;
-        let matrix = shape(s.cx, s.ty(if direction == Direction::Read { 1 } else { 2 }));
-        let divided = if layout == MatrixLayout::RowBlockedInterleavedARM { matrix.columns } else { matrix.rows };
-        let is_fit = |stride: u64| matches!(stride, 1 | 2 | 4) && divided.is_none_or(|count| count % stride == 0);
+        let ty = s.ty(if direction == Direction::Read { 1 } else { 2 });
+        let (Shape { rows, columns, .. }, block) = (shape(s.cx, ty), 128 / u64::from(ty.width.clamp(8, 128)));
+        let divides = |count: Option<u64>, by: u64| count.is_none_or(|count| count % by == 0);
+        let is_fit = |stride: u64| {
+            let (down, across) =
+                if layout == MatrixLayout::RowBlockedInterleavedARM { (1, stride) } else { (stride, 1) };
+            matches!(stride, 1 | 2 | 4) && divides(rows, 4 * down) && divides(columns, block * across)
+        };
         require!(
             s.integer(stride).is_none_or(is_fit),
             s.at(stride),
             Rule::MatrixShape,
-            "the layout {layout} needs a Stride of 1, 2 or 4 that divides the matrix"
+            "the layout {layout} needs a Stride of 1, 2 or 4, and a matrix that divides into that many blocks of 4 rows of 16 bytes"
         );
     }
     access(s, stride + 1, pointer, direction)
@@ -173,11 +186,7 @@ fn matrix_access(s: &Site, pointer: usize, layout: usize, direction: Direction) 
 
 fn tensor_access(s: &Site, pointer: usize, direction: Direction) -> Check {
     let cx = s.cx;
-    s.expect_storage(
-        pointer,
-        &[S::Workgroup, S::StorageBuffer, S::PhysicalStorageBuffer],
-        Rule::PointerStorage.vuid(8973),
-    )?;
+    s.expect_storage(pointer, SHARED, Rule::PointerStorage.vuid(8973))?;
     let mask_word = check_access(s, pointer + 3, &[pointer], direction)?;
     let (mask, mut word) = (Addressing(s.word(mask_word)), mask_word + 1);
     if mask.intersects(Addressing::TensorView) {

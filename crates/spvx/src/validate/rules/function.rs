@@ -67,6 +67,11 @@ fn call(s: &Site) -> Check {
         let is_close = || {
             argument.op == Op::TypePointer
                 && parameter.op == argument.op
+                && cx
+                    .decorations
+                    .own(parameter.id)
+                    .iter()
+                    .all(|applied| cx.decorations.value(argument.id, applied.decoration) == Some(applied.value))
                 && types_match(cx, argument.element, parameter.element, false)
         };
         if argument.id != parameter.id && !(cx.options.before_hlsl_legalization && is_close()) {

@@ -83,6 +83,8 @@ pub fn row(op: Op) -> Option<&'static Row> {
 pub struct Caches {
     /// The widest scalar within each type, in bytes.
     widest_scalars: OnceCell<crate::binary::IdMap<u32>>,
+    /// The offset of each `OpGraphARM`.
+    graphs: OnceCell<Vec<usize>>,
     /// The length of each line of each `DebugSource`.
     source_lines: RefCell<hashbrown::HashMap<Id, Vec<u32>, foldhash::fast::FixedState>>,
     /// Pairs of types that have been found to match logically, or in layout.

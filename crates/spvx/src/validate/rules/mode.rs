@@ -45,6 +45,7 @@ fn stages_of(cx: &Context, mode: M) -> (Stages, u16) {
         | M::OriginLowerLeft
         | M::EarlyFragmentTests
         | M::RequireFullQuadsKHR => Stages::FRAGMENT,
+        M::PostDepthCoverage | M::StencilRefReplacingEXT => Stages::FRAGMENT,
         M::NonCoherentTileAttachmentReadQCOM => return (Stages::FRAGMENT, 10687),
         M::TileShadingRateQCOM => return (Stages::COMPUTE, 10688),
         _ if (M::DepthReplacing..=M::DepthUnchanged).contains(&mode) || INTERLOCKS.contains(&mode) => Stages::FRAGMENT,
@@ -83,7 +84,10 @@ fn mode(s: &Site) -> Check {
     if mode == M::FPFastMathDefault {
         fast_math_default(s)?;
     } else if takes_ids {
-        (3..s.word_count()).try_for_each(|word| s.expect_constant(word, Rule::ConstantOperand))?;
+        let is_string = |word| matches!(s.def(word).op(), Op::ConstantStringAMDX | Op::SpecConstantStringAMDX);
+        (3..s.word_count())
+            .filter(|&word| !is_string(word))
+            .try_for_each(|word| s.expect_constant(word, Rule::ConstantOperand))?;
     }
     let (stages, vuid) = stages_of(cx, mode);
     for entry in entries {

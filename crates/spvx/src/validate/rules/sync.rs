@@ -205,7 +205,7 @@ fn semantics(s: &Site, word: usize) -> Check {
         demand(!has(RELEASES), 10875, "a failed exchange does not write, so it cannot release")?;
         if let Some(equal) = cx.word_constant(s.id(word - 1)).map(M) {
             let is_stronger = (has(M::SequentiallyConsistent) && !equal.intersects(M::SequentiallyConsistent))
-                || (has(M::Acquire) && !equal.intersects(ACQUIRES | M::SequentiallyConsistent));
+                || (has(M::Acquire) && !equal.intersects(ORDERS));
             let beyond = M(bits.0 & !equal.0);
             demand(!is_stronger, 10876, "a failed exchange cannot be ordered more strongly than one that succeeds")?;
             demand(

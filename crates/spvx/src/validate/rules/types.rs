@@ -234,8 +234,12 @@ fn structure(s: &Site) -> Check {
     }
     if cx.vulkan && !cx.options.before_hlsl_legalization {
         let (is_heap, is_bindless) = (cx.has(Capability::DescriptorHeapEXT), cx.has(Capability::BindlessTextureNV));
-        let opaque = if is_heap || is_bindless { Contents::OPAQUE } else { Contents::OPAQUE.or(Contents::TEXTURE) };
-        let opaque = if is_heap { opaque } else { opaque.or(Contents::DESCRIPTOR) };
+        let opaque = Contents::OPAQUE.or(match (is_heap, is_bindless) {
+            (true, true) => Contents::NONE,
+            (true, false) => Contents::SAMPLED_IMAGE,
+            (false, true) => Contents::DESCRIPTOR,
+            (false, false) => Contents::TEXTURE.or(Contents::DESCRIPTOR),
+        });
         if let Some(word) = (2..s.word_count()).find(|&word| ty.holds(opaque) && s.declared(word).holds(opaque)) {
             let message =
                 format_args!("in Vulkan a structure cannot hold an opaque type, as {} is or holds", s.shown(word));
@@ -254,6 +258,13 @@ fn pointer(s: &Site) -> Check {
         s.shown(3),
         s.def(3).op()
     );
+    if s.declared(3).op == Op::TypeFunction {
+        s.at(3).expect_capability(
+            &[Capability::FunctionPointersINTEL],
+            Rule::TypeCapability,
+            "a pointer to a function",
+        )?;
+    }
     super::environment::check_storage_class(s, 2)
 }
 

@@ -117,7 +117,7 @@ fn check_contents(s: &Site, storage: S, data: &Type) -> Check {
         require!(
             is_built_in,
             s.at(1),
-            Rule::VariableType,
+            Rule::VariableType.vuid(if matches!(storage, S::Input | S::Output) { 7290 } else { 0 }),
             "a boolean has no size, so a variable in {storage} cannot hold one unless it is a built-in"
         );
     }

@@ -397,9 +397,11 @@ impl<'a> Walker<'a> {
 fn is_block_instruction(s: &Site) -> bool {
     let is_declaration = s.cx.module.grammar().row(s.op()).declares != Declares::Other;
     let is_graph_part = (Op::GraphConstantARM..=Op::GraphEndARM).contains(&s.op());
-    !is_declaration
-        && !is_graph_part
-        && (Section::is_shared(s.op()) || section_of(s.cx, s.instruction) == Section::Code)
+    // The reference takes a pipe storage constant in a block.
+    s.op() == Op::ConstantPipeStorage
+        || (!is_declaration
+            && !is_graph_part
+            && (Section::is_shared(s.op()) || section_of(s.cx, s.instruction) == Section::Code))
 }
 
 fn describe(section: Section) -> &'static str {

@@ -147,7 +147,11 @@ fn check_nested_blocks(s: &Site) -> Check {
     let (mut pending, mut seen) = (Vec::new(), hashbrown::HashSet::with_hasher(foldhash::fast::FixedState::default()));
     let mut next = Some(s.id(1)).filter(|&id| cx.ty(id).depth > 1);
     while let Some(structure) = next.take().or_else(|| pending.pop()) {
-        for member in cx.members(structure).map(|member| cx.ty(member)).filter(|member| member.op == Op::TypeStruct) {
+        for member in cx
+            .members(structure)
+            .map(|member| cx.ty(cx.ty(member).without_arrays()))
+            .filter(|member| member.op == Op::TypeStruct)
+        {
             require!(!cx.is_block(member.id), s, Rule::BlockNested, "a block cannot hold another, but this holds {}", cx.name(member.id); see(cx.module.def(member.id), "the inner block"));
             pending.extend(Some(member.id).filter(|&id| member.depth > 1 && seen.insert(id)));
         }

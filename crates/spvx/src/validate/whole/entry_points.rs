@@ -179,7 +179,7 @@ impl Modes<'_> {
                 "TileShadingRateQCOM sets the workgroup size, so LocalSize cannot"
             );
         }
-        if let Some(mode) = stated {
+        if let Some(mode) = stated.filter(|_| built_in.is_none()) {
             let size = |index: usize| {
                 mode.operands
                     .get(index)
@@ -304,7 +304,13 @@ fn check_fast_math(cx: &Context, reach: &Reach, modes: &Modes, function: Functio
             .see_word(other.instruction, 2, "declared here")
             .report()?;
     }
-    for s in reached(cx, reach, function) {
+    let (mut pending, mut seen): (Vec<_>, _) = (reached(cx, reach, function).collect(), hashbrown::HashSet::new());
+    while let Some(s) = pending.pop() {
+        _ = cx.module.for_each_id(s.instruction, |_, id| {
+            if cx.module.def(id).op() == Op::SpecConstantOp && seen.insert(id) {
+                pending.push(cx.at_def(id));
+            }
+        });
         let id = s.result_id().unwrap_or_default();
         let is_fast = cx
             .decorations

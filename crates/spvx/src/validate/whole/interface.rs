@@ -100,10 +100,17 @@ fn check_push_constants(cx: &Context, entry: EntryPoint, uses: &[Use]) -> Check 
 /// `built_ins` holds those that earlier variables of the interface gave; `None` stands for a block of them.
 fn check_variable(cx: &Context, entry: EntryPoint, s: &Site, built_ins: &mut Vec<(S, Option<BuiltIn>, Id)>) -> Check {
     let (id, storage, model) = (s.id(2), S(s.word(3)), entry.model);
+    let data = data_type(cx, s.instruction);
+    let is_untyped_workgroup = storage == S::Workgroup && cx.shader && s.op() == Op::UntypedVariableKHR;
+    require!(
+        !is_untyped_workgroup || cx.decorated(data.id, D::Block),
+        s,
+        Rule::BlockMissing.vuid(10684),
+        "an untyped Workgroup variable must hold a Block"
+    );
     if !matches!(storage, S::Input | S::Output) {
         return Ok(());
     }
-    let data = data_type(cx, s.instruction);
     let is_block = cx.decorations.any_member_has(data.without_arrays(), D::BuiltIn);
     let members = if is_block { cx.decorations.of(data.without_arrays()) } else { &[] };
     let stated =
@@ -124,6 +131,18 @@ fn check_variable(cx: &Context, entry: EntryPoint, s: &Site, built_ins: &mut Vec
         } else {
             built_ins.push((storage, built_in, id));
         }
+    }
+    let is_built_in = if data.op == Op::TypeStruct { is_block } else { cx.decorated(id, D::BuiltIn) };
+    if is_built_in {
+        let is_located = cx.decorated(id, D::Location) || cx.decorated(id, D::Component);
+        require!(
+            !(cx.vulkan && is_located),
+            s,
+            Rule::LocationRepeated.vuid(4915),
+            "{} is a built-in, so it has no Location or Component",
+            s.shown(2)
+        );
+        require!(data.op != Op::TypeStruct || cx.decorated(data.id, D::Block), cx.at_def(data.id), Rule::BlockMissing.vuid(4919), "a structure of built-ins must be decorated Block"; see(**s, "the variable"));
     }
     let is_per_primitive = cx.decorated(id, D::PerPrimitiveEXT);
     if is_per_primitive && cx.has(Capability::MeshShadingEXT) {
@@ -163,7 +182,7 @@ fn check_interpolation(cx: &Context, entry: EntryPoint, s: &Site, storage: S, da
         interpolation.unwrap_or_default()
     );
     let is_per_vertex = cx.decorated(id, D::PerVertexKHR);
-    if (model, storage) == (Model::Fragment, S::Input) && (data.is(INTS) || data.is(FLOATS.and(Class::BITS_64))) {
+    if (model, storage) == (Model::Fragment, S::Input) && (data.is(INTS) || data.is(FLOAT.and(Class::BITS_64))) {
         require!(
             cx.decorated(id, D::Flat),
             s,

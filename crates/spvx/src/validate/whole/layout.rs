@@ -82,12 +82,7 @@ impl<'a> Checker<'a> {
             )
         };
         let is_block = cx.decorated(data.id, D::Block);
-        require!(
-            !(is_untyped && storage == S::Workgroup) || is_block,
-            s,
-            Rule::BlockMissing.vuid(10684),
-            "an untyped Workgroup variable must hold a Block"
-        );
+
         let is_descriptor = matches!(storage, S::StorageBuffer | S::Uniform | S::UniformConstant);
         let data = if is_descriptor { self.without_descriptor_array(s, data, is_untyped)? } else { data };
         match storage {

@@ -10,13 +10,16 @@ use hashbrown::HashMap;
 /// No device has this many. Higher locations are not compared.
 const LOCATIONS: u64 = 4096;
 
+/// No device has more vertex streams.
+const STREAMS: usize = 4;
+
 /// The variable in each component of each location, in one space of locations.
 type Space = Vec<Id>;
 
 struct Assignment<'a> {
     entry: Site<'a>,
-    /// By input or output, patch or not, and blend index.
-    spaces: [Space; 8],
+    /// By input or output, patch or not, blend index, and stream.
+    spaces: [Space; 8 * STREAMS],
     struct_sizes: HashMap<Id, u64, foldhash::fast::FixedState>,
 }
 
@@ -69,7 +72,12 @@ impl Assignment<'_> {
             return Ok(());
         }
         let second_source = cx.decorations.value(id, D::Index) == Some(1);
-        let space = usize::from(is_output) | usize::from(is_patch) << 1 | usize::from(second_source) << 2;
+        let stream =
+            cx.decorations.value(id, D::Stream).filter(|_| is_output && model == Model::Geometry).unwrap_or(0) as usize;
+        let space = usize::from(is_output)
+            | usize::from(is_patch) << 1
+            | usize::from(second_source) << 2
+            | (stream % STREAMS) << 3;
         if let Some(location) = cx.decorations.value(id, D::Location) {
             return self.assign(s, space, ty, location, cx.decorations.value(id, D::Component).unwrap_or(0));
         }

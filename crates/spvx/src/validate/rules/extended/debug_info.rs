@@ -18,6 +18,7 @@ enum Is {
     Constant,
     ConstantOrNone,
     Type,
+    TypeOrNone,
     /// A type, or a template parameter that stands for one.
     TypeOrParameter,
     Scope,
@@ -44,7 +45,7 @@ fn operands(instruction: D) -> &'static [Is] {
         D::DebugSource => &[Text, Text],
         D::DebugSourceContinued => &[Text],
         D::DebugTypeBasic => &[Text, Constant, Number, Number, Number],
-        D::DebugTypePointer => &[Type, Number, Number],
+        D::DebugTypePointer => &[TypeOrNone, Number, Number],
         D::DebugTypeQualifier => &[Type, Number],
         D::DebugTypeVector => &[BASIC, Number],
         D::DebugTypeMatrix => &[From(&[D::DebugTypeVector]), Number],
@@ -169,9 +170,9 @@ fn check_operand(s: &Site, word: usize, operand: Is, is_shader_set: bool) -> Che
     match operand {
         Text => s.expect_def(word, &[Op::String]),
         Number if is_shader_set => s.expect_def(word, &[Op::Constant]).and_then(|()| s.expect(word, UINT32)),
-        ConstantOrNone if origin(s, word) == Some(D::DebugInfoNone) => Ok(()),
+        ConstantOrNone | TypeOrNone if origin(s, word) == Some(D::DebugInfoNone) => Ok(()),
         Constant | ConstantOrNone => s.expect_def(word, &[Op::Constant]),
-        Type => expect(&is_type, "a debug type"),
+        Type | TypeOrNone => expect(&is_type, "a debug type"),
         TypeOrParameter => expect(
             &|d| is_type(d) || matches!(d, D::DebugTypeTemplateParameter | D::DebugTypeTemplateTemplateParameter),
             "a debug type",
@@ -253,7 +254,8 @@ fn check_particulars(s: &Site, instruction: D, is_shader_set: bool) -> Check {
             if instruction == D::DebugDeclare && !(is_shader_set && s.def(6).op() == Op::AccessChain) {
                 s.expect_def(6, &[Op::Variable, Op::UntypedVariableKHR, Op::FunctionParameter])?;
             }
-            for word in (8..s.word_count()).filter(|&word| !is_integer_variable(s, word, is_shader_set)) {
+            let is_variable = |word| matches!(origin(s, word), Some(D::DebugLocalVariable | D::DebugGlobalVariable));
+            for word in (8..s.word_count()).filter(|&word| !is_variable(word)) {
                 s.expect(word, INT)?;
             }
         }

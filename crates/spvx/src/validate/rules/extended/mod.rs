@@ -3,6 +3,7 @@
 mod clspv;
 mod debug_info;
 mod glsl;
+mod graph_debug_info;
 mod opencl;
 
 pub use debug_info::source_text as debug_source_text;
@@ -68,6 +69,7 @@ fn import(s: &Site) -> Check {
     let revisions = match set {
         Import::Known(ExtSet::ShaderDebugInfo) => 100..=u32::MAX,
         Import::Known(ExtSet::ClspvReflection) => 1..=clspv::REVISION,
+        _ if graph_debug_info::is_imported_by(s.instruction) => return graph_debug_info::check_import(s),
         _ => return Ok(()),
     };
     require!(
@@ -87,6 +89,10 @@ fn call(s: &Site) -> Check {
             return debug_info::check(s, set == ExtSet::ShaderDebugInfo);
         }
         Some(Import::Known(ExtSet::ClspvReflection)) => return clspv::check(s),
+        Some(Import::Known(ExtSet::DebugPrintf)) => return s.expect_def(FIRST, &[Op::String]),
+        _ if s.cx.has(Capability::GraphARM) && graph_debug_info::is_imported_by(s.def(3)) => {
+            return graph_debug_info::check(s);
+        }
         _ => None,
     };
     row.map_or(Ok(()), |row| row.check(s, FIRST))

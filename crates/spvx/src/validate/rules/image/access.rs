@@ -41,11 +41,6 @@ fn check_dref(s: &Site, image: &Image) -> Check {
     image.expect(s, 3, image.sampled_type.op != Op::TypeVoid, 0, "with a sampled type")
 }
 
-/// Half-precision coordinates come with an extension.
-fn float_coordinates(cx: &Context) -> Class {
-    if cx.has(Capability::Float16ImageAMD) { FLOATS.and(Class::BITS_16.or(Class::BITS_32)) } else { FLOAT32S }
-}
-
 pub fn sample(s: &Site) -> Check {
     let (op, image) = (dense(s.op()), Image::of(s.cx, s.ty(3)));
     let (is_dref, is_projective) = (has_dref(op), op >= Op::ImageSampleProjImplicitLod);
@@ -61,8 +56,7 @@ pub fn sample(s: &Site) -> Check {
         )?;
     }
     image.expect_texel(s, 1, texel)?;
-    let takes_integers = op == Op::ImageSampleExplicitLod && s.cx.has(Capability::Kernel);
-    s.expect(4, if takes_integers { NUMBERS.and(Class::BITS_32) } else { float_coordinates(s.cx) })?;
+    s.expect(4, if op == Op::ImageSampleExplicitLod { super::COORDINATES } else { FLOAT32S })?;
     image.expect_coordinates(s, 4, image.plane() + image.arrayed + u32::from(is_projective))?;
     if is_dref {
         check_dref(s, &image)?;
@@ -137,15 +131,6 @@ pub fn read(s: &Site) -> Check {
     if image.dim == Dim::SubpassData {
         image.expect(s, 3, !is_sparse(s.op()), 0, "that is not a subpass input")?;
         s.limit_stages(&SUBPASS);
-        let coordinate = s.def(4);
-        let is_zero = coordinate.op() == Op::ConstantNull
-            || (coordinate.op() == Op::ConstantComposite && coordinate.ids_from(3).all(|id| cx.integer(id) == Some(0)));
-        require!(
-            !cx.vulkan || is_zero,
-            s.at(4),
-            Rule::ImageCoordinate.vuid(4660),
-            "in Vulkan a subpass input is read at the constant (0, 0)"
-        );
     }
     image.expect_texel(s, 1, texel)?;
     check_storage_image(s, &image, 3, Capability::StorageImageReadWithoutFormat)?;

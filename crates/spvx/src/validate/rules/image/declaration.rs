@@ -11,9 +11,6 @@ pub fn check_image_type(s: &Site) -> Check {
         Ok(())
     };
     let (sampled_type, is_void) = (image.sampled_type, image.sampled_type.op == Op::TypeVoid);
-    if sampled_type.is(INT.and(Class::BITS_64)) {
-        s.at(2).expect_capability(&[Capability::Int64ImageEXT], Rule::TypeCapability, "an image of 64-bit integers")?;
-    }
     if cx.vulkan {
         let is_half = sampled_type.is(FLOAT.and(Class::BITS_16)) && cx.has(Capability::Float16ImageAMD);
         let is_fit = sampled_type.is(NUMBER.and(Class::BITS_32)) || sampled_type.is(INT.and(Class::BITS_64)) || is_half;

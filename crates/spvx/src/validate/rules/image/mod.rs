@@ -14,6 +14,7 @@ use crate::spirv::{Dim, ImageFormat};
 use access::{fetch, gather, read, sample, texel_pointer, write};
 
 const SAMPLED: Want = kind(Op::TypeSampledImage).and(check_texture_use);
+const COORDINATES: Class = NUMBERS.and(Class::BITS_32);
 const IMAGE: Want = kind(Op::TypeImage);
 const QUERIED: Want = IMAGE.and(query::not_tile_attachment);
 
@@ -30,8 +31,8 @@ pub const TABLE: Table = table! { Op:
         | ImageSparseSampleProjDrefExplicitLod => rule(|s| s.fault(Rule::Version, format_args!("{} is reserved: nothing may use it", s.op())).report()),
     ImageFetch | ImageSparseFetch => needs(&[IMAGE, of(INT32S)]).then(fetch),
     ImageGather | ImageSparseGather | ImageDrefGather | ImageSparseDrefGather => needs(&[SAMPLED, of(FLOAT32S)]).then(gather),
-    ImageRead | ImageSparseRead => needs(&[IMAGE, of(INT32S)]).then(read),
-    ImageWrite => needs(&[IMAGE, of(INT32S), of(NUMBERS)]).then(write),
+    ImageRead | ImageSparseRead => needs(&[IMAGE, of(COORDINATES)]).then(read),
+    ImageWrite => needs(&[IMAGE, of(COORDINATES), of(NUMBERS)]).then(write),
     ImageSparseTexelsResident => gives(of(BOOL), &[of(INT)]),
     ImageQueryFormat | ImageQueryOrder => gives(of(INT), &[QUERIED]).then(query::format),
     ImageQuerySizeLod => gives(of(INTS), &[QUERIED, of(INT32)]).then(query::size_at_level),
@@ -123,6 +124,18 @@ impl<'a> Image<'a> {
     fn expect_coordinates(&self, s: &Site, word: usize, least: u32) -> Check {
         let given = s.ty(word).lanes;
         require!(given >= least, s.at(word), Rule::ImageCoordinate, "this image needs {least} coordinates, but {} has {given}", s.shown(word); see(self.declaration, "the image's type"));
+        if self.dim == Dim::SubpassData {
+            let coordinate = s.def(word);
+            let is_zero = coordinate.op() == Op::ConstantNull
+                || (coordinate.op() == Op::ConstantComposite
+                    && coordinate.ids_from(3).map(|id| s.cx.integer(id)).eq([Some(0); 2]));
+            require!(
+                is_zero,
+                s.at(word),
+                Rule::ImageCoordinate.vuid(4660),
+                "a subpass input is read at the constant (0, 0)"
+            );
+        }
         Ok(())
     }
 }

@@ -49,7 +49,7 @@ pub fn size(s: &Site) -> Check {
 pub fn level(s: &Site) -> Check {
     let image = Image::of(s.cx, s.ty(3));
     image.expect(s, 3, image.has_levels(), 0, LEVELLED)?;
-    s.expect(4, if s.cx.has(Capability::Kernel) { NUMBERS.and(Class::BITS_32) } else { FLOAT32S })?;
+    s.expect(4, FLOAT32S)?;
     image.expect_coordinates(s, 4, image.plane())
 }
 

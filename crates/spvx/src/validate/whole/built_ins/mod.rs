@@ -97,7 +97,20 @@ fn check_type(cx: &Context, applied: Applied) -> Check {
         Shape::Array(length) => format!("an array of {length}, each {}", spec.class),
         Shape::Transform => format!("a matrix of four columns, each {}", spec.class),
     };
-    require!(is_fit, s, Rule::BuiltInType.vuid(spec.type_vuid), "{built_in} must be {}, but this is {}", expected(), cx.name(ty.id); see_word(cx.module.instruction_at(applied.offset()), 0, "decorated here"));
+    let is_ext_mesh = cx.entry_points.iter().take(8).any(|entry| entry.model == Model::MeshEXT);
+    let cause = match spec.per_primitive {
+        Some([.., vuid]) if is_ext_mesh && vuid != spec.type_vuid => Rule::MeshOutput.vuid(vuid),
+        _ => Rule::BuiltInType.vuid(spec.type_vuid),
+    };
+    require!(is_fit, s, cause, "{built_in} must be {}, but this is {}", expected(), cx.name(ty.id); see_word(cx.module.instruction_at(applied.offset()), 0, "decorated here"));
+    let is_per_patch =
+        cx.decorated(applied.target, D::Patch) || cx.decorations.any_member_has(applied.target, D::Patch);
+    require!(
+        is_per_patch || !matches!(built_in, B::TessLevelInner | B::TessLevelOuter),
+        s,
+        Rule::InterfaceDecoration.vuid(10880),
+        "{built_in} must be decorated Patch"
+    );
     Ok(())
 }
 
@@ -152,6 +165,19 @@ fn check_use(cx: &Context, reach: &Reach, entry: EntryPoint, used: Use, applied:
     } else if wrong_way.intersects(stage) && matches!(storage, S::Input | S::Output) {
         fail(Rule::BuiltInStorage.vuid(vuid), format_args!("{built_in} cannot be an {storage} of a {model} shader"))?;
     }
+    let data = data_type(cx, variable);
+    let is_arrayed = applied.member().is_none()
+        && data.op == Op::TypeArray
+        && match spec.shape {
+            Shape::PerVertexArray => cx.ty(data.element).op == Op::TypeArray,
+            shape => shape == Shape::PerVertex,
+        };
+    if is_arrayed && matches!(model, Model::Vertex | Model::Fragment) {
+        fail(
+            Rule::BuiltInType.vuid(spec.type_vuid),
+            format_args!("a {model} shader has one {built_in}, not one for each vertex"),
+        )?;
+    }
     let lacks = |capabilities: &[Capability]| !cx.has_any(capabilities);
     let is_early = matches!(model, Model::Vertex | Model::TessellationEvaluation)
         && lacks(&[Capability::ShaderViewportIndexLayerEXT]);
@@ -194,7 +220,15 @@ fn check_mesh_output(entry: EntryPoint, variable: &Site, applied: Applied) -> Ch
     let (cx, built_in) = (variable.cx, B(applied.value));
     let s = cx.at_def(applied.target);
     let size_vuid = match (built_in, spec_of(built_in)) {
-        (_, Some(Spec { per_primitive: Some([decoration_vuid, array_vuid, block_vuid]), .. })) => {
+        (_, Some(Spec { per_primitive: Some([decoration_vuid, array_vuid, block_vuid, shape_vuid]), .. })) => {
+            let is_arrayed = if applied.member().is_some() {
+                cx.decorated(applied.target, D::Block)
+            } else {
+                data_type(cx, variable.instruction).op == Op::TypeArray
+            };
+            let cause =
+                if built_in == B::CullPrimitiveEXT { Rule::BuiltInType } else { Rule::MeshOutput }.vuid(shape_vuid);
+            require!(is_arrayed, s, cause, "in a mesh shader {built_in} is an array, or a member of a block");
             let on_member = applied
                 .member()
                 .and_then(|member| cx.decorations.find_on_member(applied.target, member, D::PerPrimitiveEXT));

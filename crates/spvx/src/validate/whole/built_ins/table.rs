@@ -19,8 +19,8 @@ pub struct Spec {
     pub not_input: (Stages, u16),
     pub not_output: (Stages, u16),
     /// For an output of each primitive of a mesh: that it is `PerPrimitiveEXT`, that an array of it has
-    /// an element for each primitive, and that an array of blocks with it has.
-    pub per_primitive: Option<[u16; 3]>,
+    /// an element for each primitive, that an array of blocks with it has, and that it is such an array.
+    pub per_primitive: Option<[u16; 4]>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,7 +69,7 @@ const fn output(class: Class, stages: Stages, first: u16) -> Spec {
 
 /// An input of every stage.
 const fn common(class: Class, first: u16) -> Spec {
-    input(class, Stages::ALL, first - 1)
+    spec(class, Stages::ALL, Some(S::Input), [0, first, first + 1])
 }
 
 impl Spec {
@@ -85,7 +85,7 @@ impl Spec {
         Spec { not_output: (stages, vuid), ..self }
     }
 
-    const fn per_primitive(self, vuids: [u16; 3]) -> Spec {
+    const fn per_primitive(self, vuids: [u16; 4]) -> Spec {
         Spec { per_primitive: Some(vuids), ..self }
     }
 }
@@ -131,18 +131,18 @@ pub fn spec_of(built_in: B) -> Option<Spec> {
         B::PointSize => position(FLOAT32, 4314),
         B::ClipDistance => distance(4187),
         B::CullDistance => distance(4196),
-        B::Layer => layer(4272).per_primitive([7039, 10593, 10594]),
-        B::ViewportIndex => layer(4404).per_primitive([7060, 10602, 10603]),
+        B::Layer => layer(4272).per_primitive([7039, 10593, 10594, 10592]),
+        B::ViewportIndex => layer(4404).per_primitive([7060, 10602, 10603, 10601]),
         B::PrimitiveId => {
             let readers = Stages::TESSELLATION.or(FRAGMENT).or(Stages::HIT);
             spec(INT32, readers.or(Stages::GEOMETRY).or(Stages::MESH), None, [4330, 0, 4337])
                 .not_out_of(readers, 4334)
-                .per_primitive([7040, 10596, 10597])
+                .per_primitive([7040, 10596, 10597, 10595])
         }
         B::PrimitiveShadingRateKHR => {
-            output(INT32, FIRST_STAGES.or(Stages::GEOMETRY), 4484).per_primitive([7059, 10599, 10600])
+            output(INT32, FIRST_STAGES.or(Stages::GEOMETRY), 4484).per_primitive([7059, 10599, 10600, 10598])
         }
-        B::CullPrimitiveEXT => output(BOOL, Stages::MESH_EXT, 7034).per_primitive([7038, 10589, 10590]),
+        B::CullPrimitiveEXT => output(BOOL, Stages::MESH_EXT, 7034).per_primitive([7038, 10589, 10590, 7036]),
         B::PrimitivePointIndicesEXT => indices(INT32, 7041),
         B::PrimitiveLineIndicesEXT => indices(IVEC2, 7047),
         B::PrimitiveTriangleIndicesEXT => indices(IVEC3, 7053),
@@ -175,7 +175,7 @@ pub fn spec_of(built_in: B) -> Option<Spec> {
         B::BaryCoordKHR => input(VEC3, FRAGMENT, 4154),
         B::BaryCoordNoPerspKHR => input(VEC3, FRAGMENT, 4160),
         B::TileOffsetQCOM => input(IVEC2, TILED, 10626),
-        B::TileDimensionQCOM => input(IVEC2.or(IVEC3), TILED, 10629),
+        B::TileDimensionQCOM => input(IVEC3, TILED, 10629),
         B::TileApronSizeQCOM => input(IVEC2, TILED, 10632),
 
         B::GlobalInvocationId => input(IVEC3, Stages::WORKGROUP, 4236),

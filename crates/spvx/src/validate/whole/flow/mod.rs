@@ -40,7 +40,7 @@ struct DistantUse {
 }
 
 static SINGLE_ENTRY: StageLimit = StageLimit::not(Stages::MAXIMAL_RECONVERGENCE)
-    .because("a block that several others lead to, but no merge instruction names,", 9565);
+    .because("a block that several others lead to, but no merge instruction names,", 0);
 
 impl Flow {
     /// Gives the number of the entry block.
