@@ -365,7 +365,7 @@ rules! {
     LayoutMissing "layout-missing" Local []
         "In a buffer each member has an Offset, each array an ArrayStride, and each matrix a MatrixStride and an order."
         "Add the decoration that the finding names.";
-    LayoutForbidden "layout-forbidden" Local [10684]
+    LayoutForbidden "layout-forbidden" Local [4716, 10684, 12509]
         "In Vulkan, memory without an explicit layout holds no type with layout decorations."
         "Declare a second type without them, and convert with OpCopyLogical.";
     LayoutAlignment "layout-alignment" Local [11476, 11477, 11478, 11479, 11480]
@@ -468,7 +468,7 @@ rules! {
     BuiltInBlock "built-in-block" Local []
         "If one member of a structure is a built-in, all are, and the structure is not a member itself."
         "Move the other members to a block of their own.";
-    BuiltInRepeated "built-in-repeated" Local [9658, 9659]
+    BuiltInRepeated "built-in-repeated" Local [9658, 9659, 10591]
         "An entry point has each built-in, and a block of them, once as input and once as output."
         "Use one variable throughout.";
 

@@ -9,7 +9,8 @@ const LENGTH: Want = of(UINT.and(Class::BITS_32.or(Class::BITS_64)));
 
 pub const TABLE: Table = table! { Op:
     AccessChain | InBoundsAccessChain => rule(chain).with_pointers(),
-    PtrAccessChain | InBoundsPtrAccessChain => rule(pointer_chain),
+    PtrAccessChain => rule(pointer_chain),
+    InBoundsPtrAccessChain => rule(chain),
     UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR => rule(chain).with_pointers().taking(UNTYPED),
     UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR => rule(pointer_chain).taking(UNTYPED),
     RawAccessChainNV => gives(kind(Op::TypePointer), &[ANY, of(INT), of(INT32), of(INT32)]).then(raw_chain).with_pointers(),
@@ -57,7 +58,7 @@ fn chain(s: &Site) -> Check {
         } else if constant.is_some_and(|index| index < 0) {
             let is_logical =
                 matches!(cx.addressing, AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
-                    && to != S::PhysicalStorageBuffer;
+                    && to != S::PhysicalStorageBuffer && !cx.relaxes_logical_pointers();
             require!(!is_logical, s.at(word), Rule::ChainIndex, "an index of a logical pointer cannot be negative");
         }
         let part = part_type(cx, ty, constant.unwrap_or(0) as usize);
@@ -93,19 +94,12 @@ fn untyped_base(s: &Site) -> Check {
 
 fn pointer_chain(s: &Site) -> Check {
     let (cx, (base_word, first_index)) = (s.cx, chain_operands(s.op()).unwrap_or((3, 5)));
-    if cx.addressing == AddressingModel::Logical && s.op() == Op::PtrAccessChain {
-        s.expect_capability(
-            &[Capability::VariablePointersStorageBuffer, Capability::VariablePointers],
-            Rule::Capability,
-            "OpPtrAccessChain under logical addressing",
-        )?;
-    }
     chain(s)?;
     let (element, base) = (first_index - 1, s.ty(base_word));
     s.expect(element, INT)?;
     let stepped = if base_word == 4 { s.id(3) } else { base.element };
     require!(
-        !cx.is_block(stepped) || s.integer(element) == Some(0),
+        !cx.is_block(stepped) || s.integer(element).is_none_or(|element| element == 0),
         s.at(element),
         Rule::BlockArrayAccess,
         "a block has no stride, so the Element must be the constant 0"

@@ -34,8 +34,7 @@ pub const TABLE: Table = table! { Op:
     FDot2MixAcc16VALVE => gives(of(FLOAT.and(Class::BITS_16)), &[of(HALF_PAIR).components_of(RESULT), of(HALF_PAIR).components_of(1), SAME])
         .then(mixed_dot),
     FDot4MixAcc32VALVE => gives(of(FLOAT32), &[of(BYTE_QUAD), of(BYTE_QUAD), SAME]),
-    DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse | FwidthCoarse =>
-        gives(of(IEEE_FLOATS).and(derivative_width), &[SAME]).only_in(&DERIVATIVES),
+    DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse | FwidthCoarse => gives(of(IEEE_FLOATS).and(derivative_width), &[SAME]).then(derivative_stages),
 };
 
 const HALF_PAIR: Class = vector(FLOAT.and(Class::BITS_16), 2);
@@ -45,6 +44,13 @@ const BYTE_QUAD: Class = vector(FLOAT.and(Class::BITS_8), 4);
 #[inline]
 fn no_nv_matrix(s: &Site, word: usize) -> Check {
     if s.ty(word).op == Op::TypeCooperativeMatrixNV { s.expect(word, NUMBERS) } else { Ok(()) }
+}
+
+/// The reference asks a workgroup for its quads only where their extension is declared.
+fn derivative_stages(s: &Site) -> Check {
+static ANY_GROUP: StageLimit = StageLimit::not(DERIVATIVES.refused.without(Stages::NO_DERIVATIVE_GROUP));
+s.limit_stages(if s.cx.has_extension("SPV_KHR_compute_shader_derivatives") { &DERIVATIVES } else { &ANY_GROUP });
+Ok(())
 }
 
 fn derivative_width(s: &Site, word: usize) -> Check {

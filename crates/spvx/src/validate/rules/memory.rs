@@ -36,8 +36,8 @@ fn load(s: &Site) -> Check {
     if result.holds(Contents::RUNTIME_ARRAY.or(Contents::TEXTURE).or(Contents::DESCRIPTOR).or(cx.storage_only)) {
         check_loaded_type(s, result)?;
     }
-    match pointer.storage() {
-        Some(S::Output) if cx.vulkan => s.limit_stages(&MESH_OUTPUT),
+    if cx.relaxes_logical_pointers() || pointer.storage() == Some(S::PhysicalStorageBuffer) { super::pointers::check_accessed(s, 3)?; }
+match pointer.storage() { Some(S::Output) if cx.has(Capability::MeshShadingEXT) => s.limit_stages(&MESH_OUTPUT),
         Some(S::PhysicalStorageBuffer) => return check_access(s, 4, &[3], Direction::Read).map(drop),
         _ => {}
     }
@@ -85,7 +85,8 @@ fn store(s: &Site) -> Check {
         s.expect(1, Class::POINTER)?;
         check_writable(s, storage.unwrap_or_default())?;
     }
-    super::composite::not_void(s, 2)?;
+    if cx.relaxes_logical_pointers() || storage == Some(S::PhysicalStorageBuffer) { super::pointers::check_accessed(s, 1)?; }
+super::composite::not_void(s, 2)?;
     if pointer.op == Op::TypePointer && pointer.element != object.id {
         let may_differ =
             cx.options.relax_struct_store && super::composite::types_match(cx, pointer.element, object.id, true);
@@ -103,11 +104,7 @@ fn store(s: &Site) -> Check {
     }
     if object.holds(Contents::TEXTURE.or(Contents::DESCRIPTOR).or(cx.storage_only)) {
         check_small_access(s, 2)?;
-        let handles = if cx.has(Capability::BindlessTextureNV) {
-            Contents::DESCRIPTOR
-        } else {
-            Contents::TEXTURE.or(Contents::DESCRIPTOR)
-        };
+        let handles = Contents::TEXTURE.or(Contents::ACCELERATION_STRUCTURE);
         let is_fit = !cx.vulkan || cx.options.before_hlsl_legalization || !object.holds(handles);
         require!(
             is_fit,
@@ -138,7 +135,7 @@ fn check_writable(s: &Site, storage: S) -> Check {
         }
         S::Uniform if cx.vulkan => {
             let base = super::pointers::base_of(cx, s.id(1));
-            let is_block = base.op().is_variable()
+            let is_block = base.op() == Op::Variable
                 && cx.decorated(cx.without_array(super::data_type(cx, base)).id, Decoration::Block);
             require!(!is_block, s.at(1), Rule::ReadOnly.vuid(6925), "{} points into a uniform block, which is read-only", s.shown(1); see(base, "the block"));
             Ok(())
@@ -175,8 +172,7 @@ pub fn check_access(
         );
         let accessed = match s.op() {
             Op::Load => s.result(),
-            Op::Store => s.ty(2),
-            _ => continue,
+            Op::Store => s.ty(2), Op::CopyMemory => cx.ty(s.ty(pointer).pointee()), _ => continue,
         };
         let (alignment, widest) = (s.word(word + 1), widest_scalar(cx, accessed));
         require!(
@@ -283,17 +279,13 @@ fn copy_sized(s: &Site) -> Check {
             S::Input | S::Output => (&[], &[C::StorageInputOutput16]),
             _ => (&[], &[]),
         };
-        if cx.has_any(bytes) {
-            1
-        } else if cx.has_any(halves) {
-            2
-        } else {
+        if cx.has_any(bytes) || cx.has(C::Int8) { 1 } else if cx.has_any(halves) || cx.has(C::Int16) { 2 } else {
             4
         }
     };
     let unit = unit(1).max(unit(2));
     require!(
-        !cx.shader || size % unit == 0,
+        !cx.shader || size % unit == 0 || s.ty(3).width != 32,
         s.at(3),
         Rule::CopySize.vuid(11165),
         "the size is {size}, but this module can only copy such memory in units of {unit} bytes"

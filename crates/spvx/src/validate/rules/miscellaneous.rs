@@ -11,7 +11,7 @@ const NAMED: Marks = Marks::ANYTHING.or(Marks::FORWARD);
 
 pub const TABLE: Table = table! { Op:
     Nop | Source | SourceContinued | SourceExtension | String | ModuleProcessed | NoLine => UNCHECKED.taking(Marks::TYPE.or(Marks::UNTYPED)),
-    Name => UNCHECKED.taking(NAMED),
+    Name => rule(name).taking(NAMED),
     MemberName => rule(|s| super::annotation::check_member(s, 1)).taking(NAMED),
     Line => rule(|s| s.expect_def(1, &[Op::String])).taking(Marks::TYPE.or(Marks::UNTYPED)),
     EmitVertex | EndPrimitive => UNCHECKED.only_in(&GEOMETRY),
@@ -24,6 +24,11 @@ pub const TABLE: Table = table! { Op:
     ExpectKHR => gives(of(Class::INT.or(Class::BOOL).and(LANES)), &[SAME, SAME]),
     SizeOf => UNCHECKED.taking(Marks::TYPE.or(Marks::UNTYPED)),
 };
+
+/// The reference counts a name among the uses of a value.
+fn name(s: &Site) -> Check {
+if s.cx.storage_only == Contents::NONE { Ok(()) } else { s.expect_computable(1, s.ty(1)) }
+}
 
 fn task_payload(s: &Site, word: usize) -> Check {
     s.expect_def(word, &[Op::Variable])?;

@@ -1,7 +1,7 @@
 //! Entry points and execution modes, each by itself. `whole/entry_points.rs` judges them together.
 
 use super::prelude::*;
-use crate::binary::EntryPoint;
+
 use crate::grammar::{OperandClass, OperandKind};
 use crate::spirv::{ExecutionMode as M, ExecutionModel, FPFastMathMode as FastMath};
 
@@ -46,8 +46,7 @@ fn stages_of(cx: &Context, mode: M) -> (Stages, u16) {
         | M::EarlyFragmentTests
         | M::RequireFullQuadsKHR => Stages::FRAGMENT,
         M::PostDepthCoverage | M::StencilRefReplacingEXT => Stages::FRAGMENT,
-        M::NonCoherentTileAttachmentReadQCOM => return (Stages::FRAGMENT, 10687),
-        M::TileShadingRateQCOM => return (Stages::COMPUTE, 10688),
+        M::NonCoherentTileAttachmentReadQCOM if cx.vulkan => return (Stages::FRAGMENT, 10687), M::TileShadingRateQCOM if cx.vulkan => return (Stages::COMPUTE, 10688),
         _ if (M::DepthReplacing..=M::DepthUnchanged).contains(&mode) || INTERLOCKS.contains(&mode) => Stages::FRAGMENT,
         _ if (M::NonCoherentColorAttachmentReadEXT..=M::NonCoherentStencilAttachmentReadEXT).contains(&mode) => {
             Stages::FRAGMENT
@@ -92,19 +91,13 @@ fn mode(s: &Site) -> Check {
     let (stages, vuid) = stages_of(cx, mode);
     for entry in entries {
         require!(stages.intersects(Stages::of(entry.model)), s.at(2), Rule::ModeStage.vuid(vuid), "{mode} is only for {stages}, but \"{}\" is {}", entry.name, entry.model; see_word(entry.instruction, 1, "the entry point"));
-        check_for_environment(s, mode, entry)?;
-    }
-    let is_tile_size = |size: &u32| size.is_power_of_two();
-    require!(
-        mode != M::TileShadingRateQCOM || s.words_from(3).iter().take(2).all(is_tile_size),
-        s.at(3),
-        Rule::ModeOperand,
-        "the x and y of TileShadingRateQCOM must be powers of two"
-    );
+        }
+check_for_environment(s, mode)?;
+    
     Ok(())
 }
 
-fn check_for_environment(s: &Site, mode: M, entry: EntryPoint) -> Check {
+fn check_for_environment(s: &Site, mode: M) -> Check {
     let (cx, cause) = (s.cx, Rule::ModeEnvironment);
     match mode {
         _ if !cx.vulkan => {}
@@ -121,7 +114,8 @@ fn check_for_environment(s: &Site, mode: M, entry: EntryPoint) -> Check {
             "{} does not have LocalSizeId",
             cx.options.target
         ),
-        M::OutputVertices | M::OutputPrimitivesEXT if entry.model == ExecutionModel::MeshEXT => {
+        M::TileShadingRateQCOM => require!(s.words_from(3).iter().take(2).all(|size| size.count_ones() <= 1), s.at(3), Rule::ModeOperand, "the x and y of TileShadingRateQCOM must be powers of two"),
+M::OutputVertices | M::OutputPrimitivesEXT if cx.has(Capability::MeshShadingEXT) => {
             require!(
                 s.word(3) != 0,
                 s.at(3),

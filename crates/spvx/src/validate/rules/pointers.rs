@@ -64,25 +64,24 @@ pub fn check_operand(s: &Site, word: usize) -> Check {
 /// Checks a logical pointer as a result. True if it is a variable pointer.
 #[inline(never)]
 pub fn check_result(s: &Site) -> bool {
-    let is_plain = matches!(chain_operands(s.op()), Some((3, 4) | (4, 5)))
-        || s.op().is_variable()
-        || matches!(
-            s.op(),
-            Op::FunctionParameter
-                | Op::CopyObject
-                | Op::Undef
-                | Op::ImageTexelPointer
-                | Op::UntypedImageTexelPointerEXT
-        )
-        || matches!(
-            s.op(),
-            Op::RawAccessChainNV
-                | Op::BufferPointerEXT
-                | Op::AllocateNodePayloadsAMDX
-                | Op::ConstantFunctionPointerINTEL
-        );
+    let is_plain = makes_plain_pointer(s.op()) || matches!(s.op(), Op::Undef | Op::ConstantFunctionPointerINTEL);
     let may_be_variable = makes_variable_pointer(s.op()) || s.op() == Op::Function;
     !is_plain && check_variable(s.at(1), s.result().storage(), may_be_variable, "give").is_ok()
+}
+
+/// Under logical addressing, even where its other rules do not apply, memory is accessed only through such pointers.
+#[inline(never)]
+pub fn check_accessed(s: &Site, word: usize) -> Check {
+let op = s.def(word).op();
+let is_fit = makes_plain_pointer(op) || (makes_variable_pointer(op) && s.cx.has(Capability::VariablePointersStorageBuffer));
+require!(is_fit || s.cx.addressing != AddressingModel::Logical, s.at(word), Rule::LogicalPointer, "under logical addressing {} cannot take a pointer that comes from {op}", s.op(); see(s.def(word), "defined here"));
+Ok(())
+}
+
+fn makes_plain_pointer(op: Op) -> bool {
+matches!(chain_operands(op), Some((3, 4) | (4, 5))) || op.is_variable()
+|| matches!(op, Op::FunctionParameter | Op::CopyObject | Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT)
+|| matches!(op, Op::RawAccessChainNV | Op::BufferPointerEXT | Op::AllocateNodePayloadsAMDX)
 }
 
 pub fn makes_variable_pointer(op: Op) -> bool {

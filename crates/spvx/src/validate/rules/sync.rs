@@ -179,16 +179,11 @@ fn semantics(s: &Site, word: usize) -> Check {
     }
     let is_unequal = word == 6 && matches!(op, Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak);
     demand((bits.0 & ORDERS.0).count_ones() <= 1, 10865, "there can be only one memory order")?;
-    demand(!(cx.vulkan && has(M::SequentiallyConsistent)), 10866, "Vulkan does not have SequentiallyConsistent")?;
-    demand(
-        !(cx.memory_model == Some(MemoryModel::Vulkan) && has(M::SequentiallyConsistent)),
-        0,
-        "the Vulkan memory model does not have SequentiallyConsistent",
-    )?;
+    let is_vulkan = cx.vulkan || cx.memory_model == Some(MemoryModel::Vulkan);
+demand(!(is_vulkan && has(M::SequentiallyConsistent)), 10866, "Vulkan does not have SequentiallyConsistent")?;
     demand(!(matches!(op, Op::AtomicStore | Op::AtomicFlagClear) && has(ACQUIRES)), 10867, "a store cannot acquire")?;
     demand(!(op == Op::AtomicLoad && has(RELEASES)), 10868, "a load cannot release")?;
-    if cx.vulkan {
-        demand(op != Op::MemoryBarrier || has(ORDERS), 10869, "a memory barrier needs an order other than Relaxed")?;
+    if is_vulkan { demand(op != Op::MemoryBarrier || has(ORDERS), 10869, "a memory barrier needs an order other than Relaxed")?;
         demand(op != Op::ControlBarrierArriveINTEL || !has(ACQUIRES), 13556, "arriving at a barrier can only release")?;
         demand(op != Op::ControlBarrierWaitINTEL || !has(RELEASES), 13557, "waiting at a barrier can only acquire")?;
         demand(
@@ -209,12 +204,12 @@ fn semantics(s: &Site, word: usize) -> Check {
             let beyond = M(bits.0 & !equal.0);
             demand(!is_stronger, 10876, "a failed exchange cannot be ordered more strongly than one that succeeds")?;
             demand(
-                !(cx.vulkan && beyond.intersects(VULKAN_STORAGE)),
+                !(is_vulkan && beyond.intersects(VULKAN_STORAGE)),
                 10877,
                 "a failed exchange cannot order more memory than one that succeeds",
             )?;
             demand(
-                !(cx.vulkan && beyond.intersects(M::MakeVisible)),
+                !(is_vulkan && beyond.intersects(M::MakeVisible)),
                 10878,
                 "a failed exchange can be MakeVisible only if one that succeeds is",
             )?;
@@ -227,7 +222,7 @@ fn semantics(s: &Site, word: usize) -> Check {
     }
     let scope = cx.word_constant(s.id(word - 1 - usize::from(is_unequal))).map(Scope);
     demand(
-        !(cx.vulkan && has(ORDERS) && scope == Some(Scope::Invocation)),
+        !(is_vulkan && has(ORDERS) && scope == Some(Scope::Invocation)),
         4641,
         "the scope Invocation needs the order Relaxed",
     )

@@ -64,13 +64,7 @@ fn expect_enabled(s: &Site, capabilities: &[Capability], is_otherwise_enabled: b
 
 fn int(s: &Site) -> Check {
     let (cx, width, signedness) = (s.cx, s.word(2), s.word(3));
-    require!(signedness <= 1, s.at(3), Rule::TypeOperand, "the signedness must be 0 or 1, but it is {signedness}");
-    require!(
-        signedness == 0 || !cx.has(Capability::Kernel),
-        s.at(3),
-        Rule::TypeOperand,
-        "a kernel's integer types must have the signedness 0"
-    );
+    
     let storage_8 = [
         Capability::StorageBuffer8BitAccess,
         Capability::StoragePushConstant8,
@@ -78,11 +72,15 @@ fn int(s: &Site) -> Check {
     ];
     let any_width = cx.has(Capability::ArbitraryPrecisionIntegersALTERA);
     match width {
-        32 => {}
-        4 => expect_enabled(s, &[Capability::Int4TypeINTEL], any_width, "a 4-bit integer")?,
-        8 => expect_enabled(s, &[Capability::Int8], any_width || cx.has_any(&storage_8), "an 8-bit integer")?,
-        16 => expect_enabled(s, &[Capability::Int16], any_width || cx.has_any(STORAGE_16), "a 16-bit integer")?,
-        64 => expect_enabled(s, &[Capability::Int64], any_width, "a 64-bit integer")?,
+        // The reference judges the signedness at no other width.
+32 => {
+require!(signedness <= 1, s.at(3), Rule::TypeOperand, "the signedness must be 0 or 1, but it is {signedness}");
+require!(signedness == 0 || !cx.has(Capability::Kernel), s.at(3), Rule::TypeOperand, "a kernel's integer types must have the signedness 0");
+}
+4 => expect_enabled(s, &[Capability::Int4TypeINTEL], any_width, "a 4-bit integer")?,
+        8 => expect_enabled(s, &[Capability::Int8], cx.has_any(&storage_8), "an 8-bit integer")?,
+        16 => expect_enabled(s, &[Capability::Int16], cx.has_any(STORAGE_16), "a 16-bit integer")?,
+        64 => expect_enabled(s, &[Capability::Int64], false, "a 64-bit integer")?,
         _ => require!(
             any_width && width != 0,
             s.at(2),
@@ -128,10 +126,8 @@ fn fixed_vector(s: &Site) -> Check {
     }
     match lanes {
         2..=4 => {}
-        1.. if cx.has(Capability::LongVectorEXT) => {
-            require!(lanes > 1, s.at(3), Rule::TypeOperand, "an OpTypeVector has at least two components")
-        }
-        8 | 16 if !cx.vulkan => s.at(3).expect_capability(
+        1.. if cx.has(Capability::LongVectorEXT) => {}
+8 | 16 if !cx.vulkan => s.at(3).expect_capability(
             &[Capability::Vector16, Capability::LongVectorEXT],
             Rule::TypeCapability,
             "a vector this long",
@@ -179,12 +175,7 @@ fn array(s: &Site) -> Check {
     );
     if s.op() == Op::TypeArray {
         expect_integer_constant(s, 3, INT)?;
-        let constant = s.def(3);
-        if matches!(constant.op(), Op::Constant | Op::SpecConstant | Op::ConstantNull) {
-            let bits = constant.words_from(3);
-            let is_negative = s.ty(3).is(Class::SIGNED) && bits.last().is_some_and(|&high| (high as i32) < 0);
-            require!(!is_negative && bits.iter().any(|&word| word != 0), s.at(3), Rule::TypeOperand, "the length of an array must be at least 1"; see(constant, "defined here"));
-        }
+        require!(cx.signed_integer(s.id(3)).is_none_or(|length| length > 0), s.at(3), Rule::TypeOperand, "the length of an array must be at least 1"; see(s.def(3), "defined here"));
     }
     Ok(())
 }
@@ -234,12 +225,11 @@ fn structure(s: &Site) -> Check {
     }
     if cx.vulkan && !cx.options.before_hlsl_legalization {
         let (is_heap, is_bindless) = (cx.has(Capability::DescriptorHeapEXT), cx.has(Capability::BindlessTextureNV));
-        let opaque = Contents::OPAQUE.or(match (is_heap, is_bindless) {
-            (true, true) => Contents::NONE,
-            (true, false) => Contents::SAMPLED_IMAGE,
-            (false, true) => Contents::DESCRIPTOR,
-            (false, false) => Contents::TEXTURE.or(Contents::DESCRIPTOR),
-        });
+        let opaque = Contents::KERNEL_OBJECT.or(match (is_heap, is_bindless) {
+(_, true) => Contents::NONE,
+(true, false) => Contents::SAMPLED_IMAGE,
+(false, false) => Contents::TEXTURE,
+});
         if let Some(word) = (2..s.word_count()).find(|&word| ty.holds(opaque) && s.declared(word).holds(opaque)) {
             let message =
                 format_args!("in Vulkan a structure cannot hold an opaque type, as {} is or holds", s.shown(word));
@@ -330,12 +320,12 @@ fn cooperative_matrix(s: &Site) -> Check {
     (3..s.word_count()).try_for_each(|word| expect_integer_constant(s, word, INT))?;
     let Some(scope) = s.integer(3).map(|scope| Scope(scope as u32)) else { return Ok(()) };
     let is_fit =
-        matches!(scope, Scope::Workgroup | Scope::Subgroup) || !cx.vulkan || s.op() == Op::TypeCooperativeMatrixNV;
+        matches!(scope, Scope::Workgroup | Scope::Subgroup) ;
     require!(
         is_fit,
         s.at(3),
         Rule::ScopeEnvironment.vuid(12243),
-        "in Vulkan a cooperative matrix has the scope Workgroup or Subgroup, not {scope}"
+        "a cooperative matrix has the scope Workgroup or Subgroup, not {scope}"
     );
     // The workgroup's size decides the share of each invocation, so it must be known by here.
     for entry in cx.entry_points.iter().filter(|_| scope == Scope::Workgroup) {

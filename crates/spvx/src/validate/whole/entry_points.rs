@@ -56,7 +56,7 @@ fn check_names(cx: &Context) -> Check {
     }
     let find = |models: [Model; 2]| cx.entry_points.iter().find(|entry| models.contains(&entry.model));
     if let Some((ext, nv)) =
-        find([Model::MeshEXT, Model::TaskEXT]).zip(find([Model::MeshNV, Model::TaskNV])).filter(|_| cx.vulkan)
+        find([Model::MeshEXT, Model::TaskEXT]).zip(find([Model::MeshNV, Model::TaskNV]))
     {
         let message = format_args!("a module has the EXT or the NV mesh stages, not both");
         cx.at(nv.instruction)
@@ -163,8 +163,7 @@ impl Modes<'_> {
         let (cx, stage) = (self.s.cx, Stages::of(self.entry.model));
         let stated = self.find(M::LocalSize).or(self.find(M::LocalSizeId));
         let is_tiled = self.has(M::TileShadingRateQCOM);
-        if cx.vulkan && Stages::COMPUTE.or(Stages::MESH_EXT).or(Stages::TASK_EXT).intersects(stage) {
-            let is_known = stated.is_some() || built_in.is_some() || is_tiled;
+        if cx.vulkan && Stages::WORKGROUP.intersects(stage) && self.s.op() == Op::EntryPoint { let is_known = stated.is_some() || built_in.is_some() || is_tiled;
             require!(
                 is_known,
                 self.s.at(1),
@@ -316,7 +315,7 @@ fn check_fast_math(cx: &Context, reach: &Reach, modes: &Modes, function: Functio
             .decorations
             .value(id, Decoration::FPFastMathMode)
             .is_some_and(|mode| mode & crate::spirv::FPFastMathMode::Fast.0 != 0);
-        if is_fast || cx.decorated(id, Decoration::NoContraction) {
+        if s.op() != Op::Function && (is_fast || cx.decorated(id, Decoration::NoContraction)) {
             let message =
                 format_args!("under FPFastMathDefault no result is decorated NoContraction, or with the mode Fast");
             reach.trace(s.fault(Rule::FastMath, message), modes.entry, s.offset()).report()?;

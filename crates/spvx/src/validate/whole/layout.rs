@@ -83,7 +83,8 @@ impl<'a> Checker<'a> {
         };
         let is_block = cx.decorated(data.id, D::Block);
 
-        let is_descriptor = matches!(storage, S::StorageBuffer | S::Uniform | S::UniformConstant);
+        super::interface::check_untyped_workgroup(s, data)?;
+let is_descriptor = matches!(storage, S::StorageBuffer | S::Uniform | S::UniformConstant);
         let data = if is_descriptor { self.without_descriptor_array(s, data, is_untyped)? } else { data };
         match storage {
             _ if is_untyped => self.require_layout(s, storage, data),
@@ -225,7 +226,8 @@ impl<'a> Checker<'a> {
             if let Some((_, what)) = needs.iter().find(|(is_missing, _)| *is_missing) {
                 fail(Rule::LayoutMissing, format_args!("needs {what}")).report()?;
             }
-            let Some(offset) = member.offset else { continue };
+            // To the reference, the highest offset stands for one that is not known.
+let Some(offset) = member.offset.filter(|&offset| offset != u32::MAX) else { continue };
             let (alignment, size) = (layout.member_alignment(ty, rule, member.matrix), layout.size(ty, member.matrix));
             if ty.op == Op::TypeRuntimeArray && position + 1 != members.len() {
                 blame

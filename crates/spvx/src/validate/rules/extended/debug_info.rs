@@ -54,9 +54,7 @@ fn operands(instruction: D) -> &'static [Is] {
         D::DebugTypedef => &[Text, BASIC, SOURCE, Number, Number, Scope],
         D::DebugTypeFunction => &[Number, Anything, TypeOrParameter, More],
         D::DebugTypeEnum => &[Text, Anything, SOURCE, Number, Number, Scope, Constant, Number],
-        D::DebugTypeComposite => &[
-            Text,
-            Number,
+        D::DebugTypeComposite => &[ Text, Anything,
             SOURCE,
             Number,
             Number,
@@ -85,9 +83,9 @@ fn operands(instruction: D) -> &'static [Is] {
             From(&[D::DebugTypeTemplateParameter, D::DebugTypeTemplateTemplateParameter]),
             More,
         ],
-        D::DebugTypeTemplateParameter => &[Text, Anything, Anything, SOURCE, Number, Number],
+        D::DebugTypeTemplateParameter => &[Text, TypeOrNone, ConstantOrNone, SOURCE, Number, Number],
         D::DebugGlobalVariable => {
-            &[Text, Type, SOURCE, Number, Number, Scope, Text, Anything, Number, From(&[D::DebugTypeMember])]
+            &[Text, Type, SOURCE, Number, Number, Scope, Text, Anything, Anything, From(&[D::DebugTypeMember])]
         }
         D::DebugFunctionDeclaration => &[Text, SIGNATURE, SOURCE, Number, Number, Scope, Text, Number],
         D::DebugFunction => &[
@@ -159,7 +157,7 @@ pub fn check(s: &Site, is_shader_set: bool) -> Check {
         word += 1;
     }
     check_particulars(s, instruction, is_shader_set)?;
-    if is_shader_set { check_position(s, instruction) } else { Ok(()) }
+    check_position(s, instruction, is_shader_set)
 }
 
 #[inline]
@@ -186,12 +184,15 @@ fn check_operand(s: &Site, word: usize, operand: Is, is_shader_set: bool) -> Che
     }
 }
 
+#[inline]
+fn number(s: &Site, word: usize, is_shader_set: bool) -> u64 { if is_shader_set { s.integer(word).unwrap_or(0) } else { s.word(word).into() } }
+
 fn check_particulars(s: &Site, instruction: D, is_shader_set: bool) -> Check {
     let (cx, is_none) = (s.cx, |word| origin(s, word) == Some(D::DebugInfoNone));
-    let number = |word| if is_shader_set { s.integer(word).unwrap_or(0) } else { s.word(word).into() };
+    
     match instruction {
         D::DebugTypeVector | D::DebugTypeMatrix => {
-            require!((1..=4).contains(&number(6)), s.at(6), Rule::DebugInfo, "{} must be from 1 to 4", s.subject(6))
+            require!((1..=4).contains(&number(s, 6, is_shader_set)), s.at(6), Rule::DebugInfo, "{} must be from 1 to 4", s.subject(6))
         }
         D::DebugTypeVectorIdEXT | D::DebugTypeCooperativeMatrixKHR => {
             require!(
@@ -304,7 +305,7 @@ pub fn source_text(cx: &Context, source: Instruction) -> Vec<u8> {
 }
 
 /// Lines and columns must lie within the source, where the module holds it.
-fn check_position(s: &Site, instruction: D) -> Check {
+fn check_position(s: &Site, instruction: D, is_shader_set: bool) -> Check {
     let source = match instruction {
         D::DebugLine | D::DebugLexicalBlock => FIRST,
         D::DebugTypedef | D::DebugTypeEnum | D::DebugTypeComposite | D::DebugTypeMember | D::DebugGlobalVariable => {
@@ -319,8 +320,7 @@ fn check_position(s: &Site, instruction: D) -> Check {
         _ => (source + 1, source + 1, source + 2, source + 2),
     };
     let [start, end, from, to] =
-        [first_line, last_line, first_column, last_column].map(|word| s.integer(word).unwrap_or(0));
-    if instruction == D::DebugLine {
+        [first_line, last_line, first_column, last_column].map(|word| number(s, word, is_shader_set)); if instruction == D::DebugLine {
         require!(start != 0, s.at(first_line), Rule::DebugPosition, "lines count from 1");
         require!(
             start < end || (start == end && from <= to),

@@ -1,6 +1,6 @@
 //! The optional operands of an image access (specification, 3.14).
 
-use super::{Image, declaration::texel_class, dense};
+use super::{Image, declaration::texel_class, dense, is_sparse};
 use crate::grammar::mask_parts;
 use crate::spirv::{Dim, ImageOperands as With};
 use crate::validate::rules::prelude::*;
@@ -125,7 +125,7 @@ fn check_each(s: &Site, image: &Image, texel: &Type, mask_word: usize, mask: Wit
                 crate::validate::rules::sync::memory_scope(s, word)?;
             }
             With::ZeroExtend => {
-                demand(!(texel.is(Class::SIGNED) && op == Op::ImageRead), "needs an unsigned result")?;
+                demand(op == Op::ImageWrite || is_sparse(s.op()) || texel.is(Class::UNSIGNED), "needs an unsigned result")?;
                 continue;
             }
             With::Offsets => {}

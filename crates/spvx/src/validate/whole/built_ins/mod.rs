@@ -46,7 +46,7 @@ pub fn rule_of(vuid: u16) -> Option<Rule> {
 
 pub fn check_declarations(cx: &Context, code: &Code) {
     for applied in cx.decorations.by_target().flat_map(among) {
-        _ = check_type(cx, applied);
+        _ = check_type(cx, applied, None);
     }
     for s in code.globals.iter().map(|&offset| cx.at_offset(offset as usize)) {
         _ = cx
@@ -61,10 +61,13 @@ pub fn check_declarations(cx: &Context, code: &Code) {
     }
 }
 
-fn check_type(cx: &Context, applied: Applied) -> Check {
+/// `model` is the stage that uses the built-in. Some have a type only once that is known; the others are judged without.
+fn check_type(cx: &Context, applied: Applied, model: Option<Model>) -> Check {
     let (built_in, mut s) = (B(applied.value), cx.at_def(applied.target));
     require!(built_in != B::VertexId, s, Rule::BuiltInEnvironment, "Vulkan has VertexIndex in place of VertexId");
     let Some(spec) = spec_of(built_in).filter(|_| s.has(0) && s.op() != Op::DecorationGroup) else { return Ok(()) };
+let is_per_vertex = matches!(spec.shape, Shape::PerVertex | Shape::PerVertexArray);
+if model.is_some() != (is_per_vertex || spec.per_primitive.is_some()) { return Ok(()); }
     let mut ty = if s.op().is_variable() { data_type(cx, s.instruction) } else { s.result() };
     if let Some(member) = applied.member() {
         s = s.at((member as usize).saturating_add(2));
@@ -76,13 +79,11 @@ fn check_type(cx: &Context, applied: Applied) -> Check {
         );
         ty = s.declared(s.marked);
     }
-    let is_mesh = spec.per_primitive.is_some() && cx.has_any(&[Capability::MeshShadingEXT, Capability::MeshShadingNV]);
-    let is_arrayed = applied.member().is_none()
-        && ty.op == Op::TypeArray
-        && match spec.shape {
-            Shape::PerVertexArray => cx.ty(ty.element).op == Op::TypeArray,
-            shape => shape == Shape::PerVertex || is_mesh,
-        };
+    let is_arrayed = applied.member().is_none() && ty.op == Op::TypeArray && match spec.shape {
+_ if is_per_vertex && matches!(model, Some(Model::Vertex | Model::Fragment)) => false,
+Shape::PerVertexArray => cx.ty(ty.element).op == Op::TypeArray,
+_ => model.is_some(),
+};
     let value = if is_arrayed { cx.ty(ty.element) } else { ty };
     let holds_class = cx.ty(value.element).is(spec.class);
     let is_fit = match spec.shape {
@@ -97,9 +98,9 @@ fn check_type(cx: &Context, applied: Applied) -> Check {
         Shape::Array(length) => format!("an array of {length}, each {}", spec.class),
         Shape::Transform => format!("a matrix of four columns, each {}", spec.class),
     };
-    let is_ext_mesh = cx.entry_points.iter().take(8).any(|entry| entry.model == Model::MeshEXT);
+    
     let cause = match spec.per_primitive {
-        Some([.., vuid]) if is_ext_mesh && vuid != spec.type_vuid => Rule::MeshOutput.vuid(vuid),
+        Some([.., vuid]) if model == Some(Model::MeshEXT) && vuid != spec.type_vuid => Rule::MeshOutput.vuid(vuid),
         _ => Rule::BuiltInType.vuid(spec.type_vuid),
     };
     require!(is_fit, s, cause, "{built_in} must be {}, but this is {}", expected(), cx.name(ty.id); see_word(cx.module.instruction_at(applied.offset()), 0, "decorated here"));
@@ -135,12 +136,6 @@ pub fn check_entry_point(cx: &Context, reach: &Reach, entry: EntryPoint, uses: &
         let variable = cx.module.def(used.variable);
         _ = of_variable(cx, variable).try_for_each(|applied| check_use(cx, reach, entry, *used, applied));
     }
-    if entry.model == Model::MeshEXT {
-        for variable in entry.interface().map(|id| cx.at_def(id)).filter(|s| s.op().is_variable()) {
-            _ = of_variable(cx, variable.instruction)
-                .try_for_each(|applied| check_mesh_output(entry, &variable, applied));
-        }
-    }
     if let Some(constant) = workgroup_size.filter(|_| !Stages::WORKGROUP.intersects(Stages::of(entry.model))) {
         _ = check_workgroup_size_use(cx, reach, entry, constant);
     }
@@ -165,19 +160,8 @@ fn check_use(cx: &Context, reach: &Reach, entry: EntryPoint, used: Use, applied:
     } else if wrong_way.intersects(stage) && matches!(storage, S::Input | S::Output) {
         fail(Rule::BuiltInStorage.vuid(vuid), format_args!("{built_in} cannot be an {storage} of a {model} shader"))?;
     }
-    let data = data_type(cx, variable);
-    let is_arrayed = applied.member().is_none()
-        && data.op == Op::TypeArray
-        && match spec.shape {
-            Shape::PerVertexArray => cx.ty(data.element).op == Op::TypeArray,
-            shape => shape == Shape::PerVertex,
-        };
-    if is_arrayed && matches!(model, Model::Vertex | Model::Fragment) {
-        fail(
-            Rule::BuiltInType.vuid(spec.type_vuid),
-            format_args!("a {model} shader has one {built_in}, not one for each vertex"),
-        )?;
-    }
+    check_type(cx, applied, Some(model))?;
+if model == Model::MeshEXT { check_mesh_output(entry, &cx.at(variable), applied)?; }
     let lacks = |capabilities: &[Capability]| !cx.has_any(capabilities);
     let is_early = matches!(model, Model::Vertex | Model::TessellationEvaluation)
         && lacks(&[Capability::ShaderViewportIndexLayerEXT]);

@@ -167,7 +167,7 @@ impl Flow {
             self.branches.end_block();
             self.structural.end_block();
             let function = cx.at(cx.function());
-            require!(!self.structural.edges(block).contains(&0), function, Rule::EntryBlock, "the first block of a function cannot be a target"; see_word(*terminator, 0, "targeted here"));
+            require!(!self.branches.edges(block).contains(&0), function, Rule::EntryBlock, "the first block of a function cannot be a target"; see_word(*terminator, 0, "targeted here"));
         }
         self.structural_tree.compute(&self.structural);
         Ok(())
