@@ -7,7 +7,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use spvx::binary::{Instruction, InstructionBuf, Module, Value};
 use spvx::edit::Editor;
-use spvx::validate::validate;
+use spvx::validate::{Finding, Rule, validate};
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
@@ -26,6 +26,9 @@ pub struct Args {
     /// Write each mutant with a differing verdict into this folder
     #[arg(long)]
     save: Option<PathBuf>,
+    /// Also list the pairs of rules that one edit most often breaks together
+    #[arg(long)]
+    pairs: bool,
 }
 
 /// Larger modules add time, not kinds of edit.
@@ -89,6 +92,9 @@ pub fn run(args: Args) -> Result<()> {
         if tally.compared == args.count {
             break;
         }
+    }
+    if args.pairs {
+        tally.print_pairs();
     }
     tally.print(thinning.seen.len());
     ensure!(tally.agreement() >= args.least, "the verdicts agree on less than {}%", args.least);
@@ -216,6 +222,8 @@ struct Tally {
     single_findings: usize,
     /// By gist: how many, and one in full.
     differences: BTreeMap<String, (usize, String)>,
+    /// By the rules of the first two findings: how many, and one in full.
+    pairs: BTreeMap<[Rule; 2], (usize, String)>,
 }
 
 impl Tally {
@@ -228,7 +236,16 @@ impl Tally {
             (None, Ok(())) => return false,
             (Some(_), Err(report)) => {
                 self.invalid += 1;
-                self.single_findings += usize::from(report.findings.len() == 1);
+                match &report.findings[..] {
+                    [first, second, ..] => {
+                        let show = |finding: &Finding| finding.to_string().lines().take(2).collect::<String>();
+                        self.pairs
+                            .entry([first.rule, second.rule])
+                            .or_insert_with(|| (0, format!("{} | {}", show(first), show(second))))
+                            .0 += 1;
+                    }
+                    _ => self.single_findings += 1,
+                }
                 return false;
             }
             (Some(complaint), Ok(())) => ("only the reference", complaint.clone()),
@@ -244,6 +261,12 @@ impl Tally {
 
     fn agreement(&self) -> f64 {
         100.0 - 100.0 * self.differences.values().map(|(count, _)| *count).sum::<usize>() as f64 / self.compared as f64
+    }
+
+    fn print_pairs(&self) {
+        let mut pairs: Vec<_> = self.pairs.values().collect();
+        pairs.sort_unstable();
+        pairs.iter().rev().take(60).for_each(|(count, example)| println!("{count} like this: {example}"));
     }
 
     fn print(&self, complaints: usize) {

@@ -49,10 +49,14 @@ macro_rules! interface {
 
         impl Library {
             pub fn open() -> Result<Library> {
-                let path = crate::tools::reference()?.join("lib").join(libloading::library_filename("SPIRV-Tools-shared"));
+                Library::load(&crate::tools::reference()?.join("lib").join(libloading::library_filename("SPIRV-Tools-shared")))
+            }
+
+            /// Any library with the reference's interface.
+            pub fn load(path: &std::path::Path) -> Result<Library> {
                 // SAFETY: the signatures are those of `libspirv.h`, and the library lives as long as the pointers.
                 unsafe {
-                    let library = libloading::Library::new(&path).with_context(|| format!("cannot load {}", path.display()))?;
+                    let library = libloading::Library::new(path).with_context(|| format!("cannot load {}", path.display()))?;
                     Ok(Library { $($name: *library.get(stringify!($name).as_bytes())?,)* library })
                 }
             }

@@ -204,8 +204,8 @@ impl Contents {
     /// Any other type without a bit pattern, such as a ray query or a pipe.
     pub const OPAQUE: Contents = Contents(1 << 11);
     /// Those of the opaque types that OpenCL brings: events, queues, pipes and the like.
-pub const KERNEL_OBJECT: Contents = Contents(1 << 23);
-pub const ACCELERATION_STRUCTURE: Contents = Contents(1 << 12);
+    pub const KERNEL_OBJECT: Contents = Contents(1 << 23);
+    pub const ACCELERATION_STRUCTURE: Contents = Contents(1 << 12);
     /// An acceleration structure, or a buffer in a descriptor heap.
     pub const DESCRIPTOR: Contents = Contents::ACCELERATION_STRUCTURE.or(Contents::HEAP_BUFFER);
     pub const HEAP_BUFFER: Contents = Contents(1 << 21);

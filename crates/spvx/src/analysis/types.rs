@@ -179,8 +179,11 @@ impl Analysis<'_> {
             Op::TypeAccelerationStructureKHR => opaque(Id::NONE, Contents::ACCELERATION_STRUCTURE),
             Op::TypeBufferEXT => opaque(Id::NONE, Contents::HEAP_BUFFER),
             Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => {
-                Type { contents: Contents::OPAQUE.or(Contents::KERNEL_OBJECT), ..plain } }
-Op::TypeOpaque | Op::TypePipe | Op::TypePipeStorage | Op::TypeNamedBarrier => opaque(Id::NONE, Contents::OPAQUE.or(Contents::KERNEL_OBJECT)),
+                Type { contents: Contents::OPAQUE.or(Contents::KERNEL_OBJECT), ..plain }
+            }
+            Op::TypeOpaque | Op::TypePipe | Op::TypePipeStorage | Op::TypeNamedBarrier => {
+                opaque(Id::NONE, Contents::OPAQUE.or(Contents::KERNEL_OBJECT))
+            }
             Op::TypeTensorARM => Type {
                 element: Id(second),
                 contents: Contents::TENSOR.or(when(declaration.word_count() < 5, Contents::NO_NULL)),

@@ -58,7 +58,8 @@ fn chain(s: &Site) -> Check {
         } else if constant.is_some_and(|index| index < 0) {
             let is_logical =
                 matches!(cx.addressing, AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
-                    && to != S::PhysicalStorageBuffer && !cx.relaxes_logical_pointers();
+                    && to != S::PhysicalStorageBuffer
+                    && !cx.relaxes_logical_pointers();
             require!(!is_logical, s.at(word), Rule::ChainIndex, "an index of a logical pointer cannot be negative");
         }
         let part = part_type(cx, ty, constant.unwrap_or(0) as usize);

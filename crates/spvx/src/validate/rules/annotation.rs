@@ -39,9 +39,13 @@ fn placement(decoration: D) -> (Target, bool) {
         D::NoPerspective | D::Flat | D::Patch | D::Centroid | D::Sample | D::Restrict | D::Volatile | D::Coherent => {
             (Target::MemoryObject, true)
         }
-        D::NonWritable | D::NonReadable | D::PerPrimitiveEXT | D::XfbBuffer | D::XfbStride | D::Component | D::Stream => {
-            (Target::MemoryObject, true)
-        }
+        D::NonWritable
+        | D::NonReadable
+        | D::PerPrimitiveEXT
+        | D::XfbBuffer
+        | D::XfbStride
+        | D::Component
+        | D::Stream => (Target::MemoryObject, true),
         D::Aliased | D::RestrictPointer | D::AliasedPointer => (Target::MemoryObject, false),
         D::Invariant | D::Location => (Target::Variable, true),
         D::Constant | D::Index | D::Binding | D::DescriptorSet | D::InputAttachmentIndex => (Target::Variable, false),
@@ -146,8 +150,11 @@ fn check_target(s: &Site, decoration: D, target: Instruction) -> Check {
             BuiltIn::WorkgroupSize if cx.shader => (cx.is_constant(s.id(1)), "a constant, when it is WorkgroupSize"),
             _ => (op.is_variable(), "a variable or a member"),
         },
-        Target::Any if decoration == D::UTFEncodedKHR => (s.declared(1).is_array() && cx.ty(s.declared(1).element).is(INT.and(Class::BITS_8)), "an array of 8-bit integers"),
-Target::Any => (true, ""),
+        Target::Any if decoration == D::UTFEncodedKHR => (
+            s.declared(1).is_array() && cx.ty(s.declared(1).element).is(INT.and(Class::BITS_8)),
+            "an array of 8-bit integers",
+        ),
+        Target::Any => (true, ""),
         Target::MemberOnly => (false, "a member of a structure"),
         Target::SpecConstant => (
             matches!(op, Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant | Op::SpecConstantDataKHR),

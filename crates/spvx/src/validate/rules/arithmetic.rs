@@ -48,9 +48,9 @@ fn no_nv_matrix(s: &Site, word: usize) -> Check {
 
 /// The reference asks a workgroup for its quads only where their extension is declared.
 fn derivative_stages(s: &Site) -> Check {
-static ANY_GROUP: StageLimit = StageLimit::not(DERIVATIVES.refused.without(Stages::NO_DERIVATIVE_GROUP));
-s.limit_stages(if s.cx.has_extension("SPV_KHR_compute_shader_derivatives") { &DERIVATIVES } else { &ANY_GROUP });
-Ok(())
+    static ANY_GROUP: StageLimit = StageLimit::not(DERIVATIVES.refused.without(Stages::NO_DERIVATIVE_GROUP));
+    s.limit_stages(if s.cx.has_extension("SPV_KHR_compute_shader_derivatives") { &DERIVATIVES } else { &ANY_GROUP });
+    Ok(())
 }
 
 fn derivative_width(s: &Site, word: usize) -> Check {

@@ -56,11 +56,11 @@ pub fn check_parts(s: &Site) -> Check {
         return s.mismatch(1, format_args!("be a composite"));
     }
     let count = match result.op {
-_ if result.is(Class::COOPERATIVE_MATRIX) => Some(1),
-// The reference counts the parts of a constant only against a 32-bit length.
-Op::TypeArray if s.op() != Op::CompositeConstruct => s.cx.word_constant(s.def(1).id(3)).map(u64::from),
-_ => part_count(s.cx, result),
-};
+        _ if result.is(Class::COOPERATIVE_MATRIX) => Some(1),
+        // The reference counts the parts of a constant only against a 32-bit length.
+        Op::TypeArray if s.op() != Op::CompositeConstruct => s.cx.word_constant(s.def(1).id(3)).map(u64::from),
+        _ => part_count(s.cx, result),
+    };
     expect_count(s, given, count.unwrap_or(given))?;
     let members = s.def(1);
     for word in 3..s.word_count() {

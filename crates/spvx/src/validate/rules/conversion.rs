@@ -138,7 +138,8 @@ fn bitcast(s: &Site) -> Check {
         if !(takes_vectors && s.ty(number).is(vectors(INT32))) {
             s.expect(number, INT)?;
         }
-    } else if !result.is_pointer() { let bits = |ty: &Type| u64::from(ty.width) * u64::from(ty.lanes);
+    } else if !result.is_pointer() {
+        let bits = |ty: &Type| u64::from(ty.width) * u64::from(ty.lanes);
         let is_open = bits(result) == 0 || bits(operand) == 0;
         require!(
             is_open || bits(result) == bits(operand),

@@ -36,8 +36,11 @@ fn load(s: &Site) -> Check {
     if result.holds(Contents::RUNTIME_ARRAY.or(Contents::TEXTURE).or(Contents::DESCRIPTOR).or(cx.storage_only)) {
         check_loaded_type(s, result)?;
     }
-    if cx.relaxes_logical_pointers() || pointer.storage() == Some(S::PhysicalStorageBuffer) { super::pointers::check_accessed(s, 3)?; }
-match pointer.storage() { Some(S::Output) if cx.has(Capability::MeshShadingEXT) => s.limit_stages(&MESH_OUTPUT),
+    if cx.relaxes_logical_pointers() || pointer.storage() == Some(S::PhysicalStorageBuffer) {
+        super::pointers::check_accessed(s, 3)?;
+    }
+    match pointer.storage() {
+        Some(S::Output) if cx.has(Capability::MeshShadingEXT) => s.limit_stages(&MESH_OUTPUT),
         Some(S::PhysicalStorageBuffer) => return check_access(s, 4, &[3], Direction::Read).map(drop),
         _ => {}
     }
@@ -85,8 +88,10 @@ fn store(s: &Site) -> Check {
         s.expect(1, Class::POINTER)?;
         check_writable(s, storage.unwrap_or_default())?;
     }
-    if cx.relaxes_logical_pointers() || storage == Some(S::PhysicalStorageBuffer) { super::pointers::check_accessed(s, 1)?; }
-super::composite::not_void(s, 2)?;
+    if cx.relaxes_logical_pointers() || storage == Some(S::PhysicalStorageBuffer) {
+        super::pointers::check_accessed(s, 1)?;
+    }
+    super::composite::not_void(s, 2)?;
     if pointer.op == Op::TypePointer && pointer.element != object.id {
         let may_differ =
             cx.options.relax_struct_store && super::composite::types_match(cx, pointer.element, object.id, true);
@@ -172,7 +177,9 @@ pub fn check_access(
         );
         let accessed = match s.op() {
             Op::Load => s.result(),
-            Op::Store => s.ty(2), Op::CopyMemory => cx.ty(s.ty(pointer).pointee()), _ => continue,
+            Op::Store => s.ty(2),
+            Op::CopyMemory => cx.ty(s.ty(pointer).pointee()),
+            _ => continue,
         };
         let (alignment, widest) = (s.word(word + 1), widest_scalar(cx, accessed));
         require!(
@@ -279,7 +286,11 @@ fn copy_sized(s: &Site) -> Check {
             S::Input | S::Output => (&[], &[C::StorageInputOutput16]),
             _ => (&[], &[]),
         };
-        if cx.has_any(bytes) || cx.has(C::Int8) { 1 } else if cx.has_any(halves) || cx.has(C::Int16) { 2 } else {
+        if cx.has_any(bytes) || cx.has(C::Int8) {
+            1
+        } else if cx.has_any(halves) || cx.has(C::Int16) {
+            2
+        } else {
             4
         }
     };

@@ -27,7 +27,7 @@ pub const TABLE: Table = table! { Op:
 
 /// The reference counts a name among the uses of a value.
 fn name(s: &Site) -> Check {
-if s.cx.storage_only == Contents::NONE { Ok(()) } else { s.expect_computable(1, s.ty(1)) }
+    if s.cx.storage_only == Contents::NONE { Ok(()) } else { s.expect_computable(1, s.ty(1)) }
 }
 
 fn task_payload(s: &Site, word: usize) -> Check {

@@ -46,7 +46,8 @@ fn stages_of(cx: &Context, mode: M) -> (Stages, u16) {
         | M::EarlyFragmentTests
         | M::RequireFullQuadsKHR => Stages::FRAGMENT,
         M::PostDepthCoverage | M::StencilRefReplacingEXT => Stages::FRAGMENT,
-        M::NonCoherentTileAttachmentReadQCOM if cx.vulkan => return (Stages::FRAGMENT, 10687), M::TileShadingRateQCOM if cx.vulkan => return (Stages::COMPUTE, 10688),
+        M::NonCoherentTileAttachmentReadQCOM if cx.vulkan => return (Stages::FRAGMENT, 10687),
+        M::TileShadingRateQCOM if cx.vulkan => return (Stages::COMPUTE, 10688),
         _ if (M::DepthReplacing..=M::DepthUnchanged).contains(&mode) || INTERLOCKS.contains(&mode) => Stages::FRAGMENT,
         _ if (M::NonCoherentColorAttachmentReadEXT..=M::NonCoherentStencilAttachmentReadEXT).contains(&mode) => {
             Stages::FRAGMENT
@@ -91,9 +92,9 @@ fn mode(s: &Site) -> Check {
     let (stages, vuid) = stages_of(cx, mode);
     for entry in entries {
         require!(stages.intersects(Stages::of(entry.model)), s.at(2), Rule::ModeStage.vuid(vuid), "{mode} is only for {stages}, but \"{}\" is {}", entry.name, entry.model; see_word(entry.instruction, 1, "the entry point"));
-        }
-check_for_environment(s, mode)?;
-    
+    }
+    check_for_environment(s, mode)?;
+
     Ok(())
 }
 
@@ -114,8 +115,13 @@ fn check_for_environment(s: &Site, mode: M) -> Check {
             "{} does not have LocalSizeId",
             cx.options.target
         ),
-        M::TileShadingRateQCOM => require!(s.words_from(3).iter().take(2).all(|size| size.count_ones() <= 1), s.at(3), Rule::ModeOperand, "the x and y of TileShadingRateQCOM must be powers of two"),
-M::OutputVertices | M::OutputPrimitivesEXT if cx.has(Capability::MeshShadingEXT) => {
+        M::TileShadingRateQCOM => require!(
+            s.words_from(3).iter().take(2).all(|size| size.count_ones() <= 1),
+            s.at(3),
+            Rule::ModeOperand,
+            "the x and y of TileShadingRateQCOM must be powers of two"
+        ),
+        M::OutputVertices | M::OutputPrimitivesEXT if cx.has(Capability::MeshShadingEXT) => {
             require!(
                 s.word(3) != 0,
                 s.at(3),

@@ -72,16 +72,21 @@ pub fn check_result(s: &Site) -> bool {
 /// Under logical addressing, even where its other rules do not apply, memory is accessed only through such pointers.
 #[inline(never)]
 pub fn check_accessed(s: &Site, word: usize) -> Check {
-let op = s.def(word).op();
-let is_fit = makes_plain_pointer(op) || (makes_variable_pointer(op) && s.cx.has(Capability::VariablePointersStorageBuffer));
-require!(is_fit || s.cx.addressing != AddressingModel::Logical, s.at(word), Rule::LogicalPointer, "under logical addressing {} cannot take a pointer that comes from {op}", s.op(); see(s.def(word), "defined here"));
-Ok(())
+    let op = s.def(word).op();
+    let is_fit =
+        makes_plain_pointer(op) || (makes_variable_pointer(op) && s.cx.has(Capability::VariablePointersStorageBuffer));
+    require!(is_fit || s.cx.addressing != AddressingModel::Logical, s.at(word), Rule::LogicalPointer, "under logical addressing {} cannot take a pointer that comes from {op}", s.op(); see(s.def(word), "defined here"));
+    Ok(())
 }
 
 fn makes_plain_pointer(op: Op) -> bool {
-matches!(chain_operands(op), Some((3, 4) | (4, 5))) || op.is_variable()
-|| matches!(op, Op::FunctionParameter | Op::CopyObject | Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT)
-|| matches!(op, Op::RawAccessChainNV | Op::BufferPointerEXT | Op::AllocateNodePayloadsAMDX)
+    matches!(chain_operands(op), Some((3, 4) | (4, 5)))
+        || op.is_variable()
+        || matches!(
+            op,
+            Op::FunctionParameter | Op::CopyObject | Op::ImageTexelPointer | Op::UntypedImageTexelPointerEXT
+        )
+        || matches!(op, Op::RawAccessChainNV | Op::BufferPointerEXT | Op::AllocateNodePayloadsAMDX)
 }
 
 pub fn makes_variable_pointer(op: Op) -> bool {

@@ -180,10 +180,11 @@ fn semantics(s: &Site, word: usize) -> Check {
     let is_unequal = word == 6 && matches!(op, Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak);
     demand((bits.0 & ORDERS.0).count_ones() <= 1, 10865, "there can be only one memory order")?;
     let is_vulkan = cx.vulkan || cx.memory_model == Some(MemoryModel::Vulkan);
-demand(!(is_vulkan && has(M::SequentiallyConsistent)), 10866, "Vulkan does not have SequentiallyConsistent")?;
+    demand(!(is_vulkan && has(M::SequentiallyConsistent)), 10866, "Vulkan does not have SequentiallyConsistent")?;
     demand(!(matches!(op, Op::AtomicStore | Op::AtomicFlagClear) && has(ACQUIRES)), 10867, "a store cannot acquire")?;
     demand(!(op == Op::AtomicLoad && has(RELEASES)), 10868, "a load cannot release")?;
-    if is_vulkan { demand(op != Op::MemoryBarrier || has(ORDERS), 10869, "a memory barrier needs an order other than Relaxed")?;
+    if is_vulkan {
+        demand(op != Op::MemoryBarrier || has(ORDERS), 10869, "a memory barrier needs an order other than Relaxed")?;
         demand(op != Op::ControlBarrierArriveINTEL || !has(ACQUIRES), 13556, "arriving at a barrier can only release")?;
         demand(op != Op::ControlBarrierWaitINTEL || !has(RELEASES), 13557, "waiting at a barrier can only acquire")?;
         demand(

@@ -64,7 +64,7 @@ fn expect_enabled(s: &Site, capabilities: &[Capability], is_otherwise_enabled: b
 
 fn int(s: &Site) -> Check {
     let (cx, width, signedness) = (s.cx, s.word(2), s.word(3));
-    
+
     let storage_8 = [
         Capability::StorageBuffer8BitAccess,
         Capability::StoragePushConstant8,
@@ -73,11 +73,21 @@ fn int(s: &Site) -> Check {
     let any_width = cx.has(Capability::ArbitraryPrecisionIntegersALTERA);
     match width {
         // The reference judges the signedness at no other width.
-32 => {
-require!(signedness <= 1, s.at(3), Rule::TypeOperand, "the signedness must be 0 or 1, but it is {signedness}");
-require!(signedness == 0 || !cx.has(Capability::Kernel), s.at(3), Rule::TypeOperand, "a kernel's integer types must have the signedness 0");
-}
-4 => expect_enabled(s, &[Capability::Int4TypeINTEL], any_width, "a 4-bit integer")?,
+        32 => {
+            require!(
+                signedness <= 1,
+                s.at(3),
+                Rule::TypeOperand,
+                "the signedness must be 0 or 1, but it is {signedness}"
+            );
+            require!(
+                signedness == 0 || !cx.has(Capability::Kernel),
+                s.at(3),
+                Rule::TypeOperand,
+                "a kernel's integer types must have the signedness 0"
+            );
+        }
+        4 => expect_enabled(s, &[Capability::Int4TypeINTEL], any_width, "a 4-bit integer")?,
         8 => expect_enabled(s, &[Capability::Int8], cx.has_any(&storage_8), "an 8-bit integer")?,
         16 => expect_enabled(s, &[Capability::Int16], cx.has_any(STORAGE_16), "a 16-bit integer")?,
         64 => expect_enabled(s, &[Capability::Int64], false, "a 64-bit integer")?,
@@ -127,7 +137,7 @@ fn fixed_vector(s: &Site) -> Check {
     match lanes {
         2..=4 => {}
         1.. if cx.has(Capability::LongVectorEXT) => {}
-8 | 16 if !cx.vulkan => s.at(3).expect_capability(
+        8 | 16 if !cx.vulkan => s.at(3).expect_capability(
             &[Capability::Vector16, Capability::LongVectorEXT],
             Rule::TypeCapability,
             "a vector this long",
@@ -226,10 +236,10 @@ fn structure(s: &Site) -> Check {
     if cx.vulkan && !cx.options.before_hlsl_legalization {
         let (is_heap, is_bindless) = (cx.has(Capability::DescriptorHeapEXT), cx.has(Capability::BindlessTextureNV));
         let opaque = Contents::KERNEL_OBJECT.or(match (is_heap, is_bindless) {
-(_, true) => Contents::NONE,
-(true, false) => Contents::SAMPLED_IMAGE,
-(false, false) => Contents::TEXTURE,
-});
+            (_, true) => Contents::NONE,
+            (true, false) => Contents::SAMPLED_IMAGE,
+            (false, false) => Contents::TEXTURE,
+        });
         if let Some(word) = (2..s.word_count()).find(|&word| ty.holds(opaque) && s.declared(word).holds(opaque)) {
             let message =
                 format_args!("in Vulkan a structure cannot hold an opaque type, as {} is or holds", s.shown(word));
@@ -319,8 +329,7 @@ fn cooperative_matrix(s: &Site) -> Check {
     )?;
     (3..s.word_count()).try_for_each(|word| expect_integer_constant(s, word, INT))?;
     let Some(scope) = s.integer(3).map(|scope| Scope(scope as u32)) else { return Ok(()) };
-    let is_fit =
-        matches!(scope, Scope::Workgroup | Scope::Subgroup) ;
+    let is_fit = matches!(scope, Scope::Workgroup | Scope::Subgroup);
     require!(
         is_fit,
         s.at(3),

@@ -91,7 +91,11 @@ fn check_initializer(s: &Site, word: usize, storage: S, data: &Type) -> Check {
             );
         }
         _ => require!(
-            !cx.vulkan && !matches!(storage, S::Input | S::TaskPayloadWorkgroupEXT | S::HitObjectAttributeNV | S::HitObjectAttributeEXT),
+            !cx.vulkan
+                && !matches!(
+                    storage,
+                    S::Input | S::TaskPayloadWorkgroupEXT | S::HitObjectAttributeNV | S::HitObjectAttributeEXT
+                ),
             s.at(word),
             Rule::Initializer.vuid(4651),
             "a variable in {storage} cannot have an initializer"
@@ -128,14 +132,21 @@ fn check_contents(s: &Site, storage: S, data: &Type) -> Check {
         "a cooperative matrix can only be held in Function or Private storage, not {storage}"
     );
     let element = cx.ty(data.without_arrays());
-match storage {
-S::TileAttachmentQCOM => check_tile_attachment(s, data)?,
-S::TileImageEXT => {
-let is_tile = element.op == Op::TypeImage && Dim(cx.module.def(element.id).word(3)) == Dim::TileImageDataEXT;
-require!(is_tile, s.at(1), Rule::VariableType.vuid(8724), "a TileImageEXT variable holds a tile image, but this one holds {}", cx.name(data.id));
-}
-_ => {}
-}
+    match storage {
+        S::TileAttachmentQCOM => check_tile_attachment(s, data)?,
+        S::TileImageEXT => {
+            let is_tile =
+                element.op == Op::TypeImage && Dim(cx.module.def(element.id).word(3)) == Dim::TileImageDataEXT;
+            require!(
+                is_tile,
+                s.at(1),
+                Rule::VariableType.vuid(8724),
+                "a TileImageEXT variable holds a tile image, but this one holds {}",
+                cx.name(data.id)
+            );
+        }
+        _ => {}
+    }
     if data.holds(Contents::LOGICAL_POINTER) && cx.logical_pointers {
         let held = super::pointers::first_logical_pointer(cx, data).storage();
         let cause = Rule::PointerInVariable;
@@ -219,7 +230,7 @@ fn check_for_vulkan(s: &Site, storage: S, data: &Type) -> Check {
             expect(element.op == Op::TypeStruct, 6807, "holds a structure or an array of structures")?
         }
         S::PushConstant => expect(data.op == Op::TypeStruct, 6808, "holds a structure")?,
-        
+
         S::Input | S::Output => {
             expect(!data.holds(Contents::BFLOAT), 10370, "cannot hold bfloat16")?;
             expect(!data.holds(Contents::SMALL_FLOAT), 10823, "cannot hold 8-bit floats")?;
@@ -238,8 +249,12 @@ fn check_for_vulkan(s: &Site, storage: S, data: &Type) -> Check {
     }
     if data.holds(Contents::LONG_VECTOR.or(Contents::ID_VECTOR)) && !matches!(storage, S::Function | S::Private) {
         let has_layout = matches!(storage, S::Uniform | S::StorageBuffer | S::PushConstant | S::ShaderRecordBufferKHR);
-        expect(cx.has(Capability::LongVectorEXT) || !data.holds(Contents::ID_VECTOR), 0, "cannot hold a cooperative vector")?;
-let is_laid_out = has_layout || (storage == S::Workgroup && cx.decorated(data.id, Decoration::Block));
+        expect(
+            cx.has(Capability::LongVectorEXT) || !data.holds(Contents::ID_VECTOR),
+            0,
+            "cannot hold a cooperative vector",
+        )?;
+        let is_laid_out = has_layout || (storage == S::Workgroup && cx.decorated(data.id, Decoration::Block));
         expect(
             has_layout || storage == S::Workgroup || !data.holds(Contents::LONG_VECTOR),
             12297,
@@ -271,7 +286,8 @@ fn check_runtime_array(s: &Site, storage: S, data: &Type) -> Check {
         );
     } else if cx.members(data.id).any(|member| cx.ty(member).op == Op::TypeRuntimeArray) {
         let is_buffer = match storage {
-            S::StorageBuffer | S::ShaderRecordBufferKHR => cx.decorated(data.id, Decoration::Block), S::Uniform => true,
+            S::StorageBuffer | S::ShaderRecordBufferKHR => cx.decorated(data.id, Decoration::Block),
+            S::Uniform => true,
             _ => false,
         };
         require!(is_buffer, s.at(1), cause, "in Vulkan a structure that ends in a runtime array must be the block of a buffer"; see(cx.module.def(data.id), "declared here"));

@@ -117,7 +117,7 @@ fn is_exempt(cx: &Context, kind: OperandKind, value: u32) -> bool {
     }
 }
 
-fn check_capabilities(s: &Site, gate: Gate, name: &str) -> Check {
+pub fn check_capabilities(s: &Site, gate: Gate, name: &str) -> Check {
     if gate.capabilities().len() == 0 || gate.capabilities().any(|capability| s.cx.has(capability)) {
         return Ok(());
     }

@@ -6,7 +6,7 @@ mod ids;
 mod order;
 
 pub use code::{BlockSpan, Code, Use};
-pub use gating::{STORAGE_16, check_rounding_mode};
+pub use gating::{STORAGE_16, check_capabilities, check_rounding_mode};
 pub use ids::Marks;
 
 use super::context::Context;

@@ -112,7 +112,13 @@ impl<'a> Walker<'a> {
         let (op, section) = (s.op(), section_of(s.cx, s.instruction));
         let previous = std::mem::replace(&mut self.order.previous, s.instruction);
         match op {
-            Op::TypeForwardPointer => require!(self.order.forward_pointers.insert(s.id(1)), s.at(1), Rule::ForwardPointer, "{} is announced a second time", s.shown(1)),
+            Op::TypeForwardPointer => require!(
+                self.order.forward_pointers.insert(s.id(1)),
+                s.at(1),
+                Rule::ForwardPointer,
+                "{} is announced a second time",
+                s.shown(1)
+            ),
             Op::SourceContinued => {
                 let continues = matches!(previous.op(), Op::Source | Op::SourceContinued);
                 require!(

@@ -55,9 +55,7 @@ fn check_names(cx: &Context) -> Check {
         require!(first.offset() == entry.instruction.offset(), cx.at(entry.instruction).at(3), Rule::EntryName, "two {} entry points are named \"{}\"", entry.model, entry.name; see_word(first, 3, "the other"));
     }
     let find = |models: [Model; 2]| cx.entry_points.iter().find(|entry| models.contains(&entry.model));
-    if let Some((ext, nv)) =
-        find([Model::MeshEXT, Model::TaskEXT]).zip(find([Model::MeshNV, Model::TaskNV]))
-    {
+    if let Some((ext, nv)) = find([Model::MeshEXT, Model::TaskEXT]).zip(find([Model::MeshNV, Model::TaskNV])) {
         let message = format_args!("a module has the EXT or the NV mesh stages, not both");
         cx.at(nv.instruction)
             .at(1)
@@ -163,7 +161,8 @@ impl Modes<'_> {
         let (cx, stage) = (self.s.cx, Stages::of(self.entry.model));
         let stated = self.find(M::LocalSize).or(self.find(M::LocalSizeId));
         let is_tiled = self.has(M::TileShadingRateQCOM);
-        if cx.vulkan && Stages::WORKGROUP.intersects(stage) && self.s.op() == Op::EntryPoint { let is_known = stated.is_some() || built_in.is_some() || is_tiled;
+        if cx.vulkan && Stages::WORKGROUP.intersects(stage) && self.s.op() == Op::EntryPoint {
+            let is_known = stated.is_some() || built_in.is_some() || is_tiled;
             require!(
                 is_known,
                 self.s.at(1),

@@ -33,9 +33,12 @@ pub fn check(
         let is_repeat = std::mem::replace(listed.get_mut(s.id(word)), number) == number;
         if check_listing(&s, word, is_repeat).is_err() {
             is_sound = false;
-        continue; }
-if !is_repeat { _ = check_single(&s, word, &mut singles); }
-_ = check_variable(cx, entry, &cx.at_def(s.id(word)), &mut built_ins);
+            continue;
+        }
+        if !is_repeat {
+            _ = check_single(&s, word, &mut singles);
+        }
+        _ = check_variable(cx, entry, &cx.at_def(s.id(word)), &mut built_ins);
     }
     for used in uses.iter().filter(|used| is_sound && listed.get(used.variable) != number) {
         let variable = cx.at_def(used.variable);
@@ -106,10 +109,16 @@ fn check_variable(cx: &Context, entry: EntryPoint, s: &Site, built_ins: &mut Vec
     }
     let is_block = cx.decorations.any_member_has(data.without_arrays(), D::BuiltIn);
     let members = if is_block { cx.decorations.of(data.without_arrays()) } else { &[] };
-    let stated =
-        cx.decorations.own(id).iter().chain(members).filter(|applied| applied.decoration == D::BuiltIn && cx.vulkan)
-// Within an array of blocks, the reference counts only one built-in.
-.filter(|applied| applied.member().is_none() || !data.is_array() || applied.value == BuiltIn::CullPrimitiveEXT.0);
+    let stated = cx
+        .decorations
+        .own(id)
+        .iter()
+        .chain(members)
+        .filter(|applied| applied.decoration == D::BuiltIn && cx.vulkan)
+        // Within an array of blocks, the reference counts only one built-in.
+        .filter(|applied| {
+            applied.member().is_none() || !data.is_array() || applied.value == BuiltIn::CullPrimitiveEXT.0
+        });
     for built_in in stated
         .map(|applied| Some(BuiltIn(applied.value)))
         .chain((is_block && data.op == Op::TypeStruct).then_some(None))
@@ -119,7 +128,12 @@ fn check_variable(cx: &Context, entry: EntryPoint, s: &Site, built_ins: &mut Vec
             built_ins.iter().find(|&&(other_storage, other, _)| (other_storage, other) == (storage, built_in))
         {
             let what = built_in.map_or("block of built-ins".to_owned(), |built_in| built_in.to_string());
-            let vuid = match built_in { None => 0, Some(BuiltIn::CullPrimitiveEXT) => 10591, _ if storage == S::Input => 9658, _ => 9659 };
+            let vuid = match built_in {
+                None => 0,
+                Some(BuiltIn::CullPrimitiveEXT) => 10591,
+                _ if storage == S::Input => 9658,
+                _ => 9659,
+            };
             s.fault(Rule::BuiltInRepeated.vuid(vuid), format_args!("\"{}\" has a second {storage} {what}", entry.name))
                 .see(cx.module.def(other), "the first")
                 .report()?;
@@ -140,11 +154,11 @@ fn check_variable(cx: &Context, entry: EntryPoint, s: &Site, built_ins: &mut Vec
         require!(data.op != Op::TypeStruct || cx.decorated(data.id, D::Block), cx.at_def(data.id), Rule::BlockMissing.vuid(4919), "a structure of built-ins must be decorated Block"; see(**s, "the variable"));
     }
     if cx.decorations.any_member_has(data.id, D::Offset) {
-let is_captured = storage == S::Output && cx.has(Capability::TransformFeedback);
-let cause = Rule::LayoutForbidden.vuid(if storage == S::Input { 12509 } else { 4716 });
-require!(is_captured, s, cause, "the members of an {storage} have no Offset, except for transform feedback"; see(cx.module.def(data.id), "declared here"));
-}
-let is_per_primitive = cx.decorated(id, D::PerPrimitiveEXT);
+        let is_captured = storage == S::Output && cx.has(Capability::TransformFeedback);
+        let cause = Rule::LayoutForbidden.vuid(if storage == S::Input { 12509 } else { 4716 });
+        require!(is_captured, s, cause, "the members of an {storage} have no Offset, except for transform feedback"; see(cx.module.def(data.id), "declared here"));
+    }
+    let is_per_primitive = cx.decorated(id, D::PerPrimitiveEXT);
     if is_per_primitive && cx.has(Capability::MeshShadingEXT) {
         let needed = if model == Model::Fragment { S::Input } else { S::Output };
         let is_fit = storage == needed || !matches!(model, Model::Fragment | Model::MeshEXT);
@@ -165,9 +179,15 @@ let is_per_primitive = cx.decorated(id, D::PerPrimitiveEXT);
 }
 
 pub fn check_untyped_workgroup(variable: &Site, data: &Type) -> Check {
-let is_untyped = variable.op() == Op::UntypedVariableKHR && S(variable.word(3)) == S::Workgroup && variable.cx.shader;
-require!(!is_untyped || variable.cx.decorated(data.id, D::Block), variable, Rule::BlockMissing.vuid(10684), "an untyped Workgroup variable must hold a Block");
-Ok(())
+    let is_untyped =
+        variable.op() == Op::UntypedVariableKHR && S(variable.word(3)) == S::Workgroup && variable.cx.shader;
+    require!(
+        !is_untyped || variable.cx.decorated(data.id, D::Block),
+        variable,
+        Rule::BlockMissing.vuid(10684),
+        "an untyped Workgroup variable must hold a Block"
+    );
+    Ok(())
 }
 
 fn check_interpolation(cx: &Context, entry: EntryPoint, s: &Site, storage: S, data: &Type) -> Check {

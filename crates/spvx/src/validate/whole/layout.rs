@@ -84,7 +84,7 @@ impl<'a> Checker<'a> {
         let is_block = cx.decorated(data.id, D::Block);
 
         super::interface::check_untyped_workgroup(s, data)?;
-let is_descriptor = matches!(storage, S::StorageBuffer | S::Uniform | S::UniformConstant);
+        let is_descriptor = matches!(storage, S::StorageBuffer | S::Uniform | S::UniformConstant);
         let data = if is_descriptor { self.without_descriptor_array(s, data, is_untyped)? } else { data };
         match storage {
             _ if is_untyped => self.require_layout(s, storage, data),
@@ -227,7 +227,7 @@ let is_descriptor = matches!(storage, S::StorageBuffer | S::Uniform | S::Uniform
                 fail(Rule::LayoutMissing, format_args!("needs {what}")).report()?;
             }
             // To the reference, the highest offset stands for one that is not known.
-let Some(offset) = member.offset.filter(|&offset| offset != u32::MAX) else { continue };
+            let Some(offset) = member.offset.filter(|&offset| offset != u32::MAX) else { continue };
             let (alignment, size) = (layout.member_alignment(ty, rule, member.matrix), layout.size(ty, member.matrix));
             if ty.op == Op::TypeRuntimeArray && position + 1 != members.len() {
                 blame

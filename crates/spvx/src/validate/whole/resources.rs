@@ -14,20 +14,30 @@ pub fn check(cx: &Context, code: &Code, reach: &Reach) {
 }
 
 fn check_binding(s: &Site, storage: S) -> Check {
-let missing = [D::DescriptorSet, D::Binding].into_iter().find(|&decoration| !s.cx.decorated(s.id(2), decoration));
-require!(missing.is_none(), s, Rule::DescriptorBinding.vuid(6677), "in Vulkan a {storage} variable needs a {}", missing.unwrap_or_default());
-Ok(())
+    let missing = [D::DescriptorSet, D::Binding].into_iter().find(|&decoration| !s.cx.decorated(s.id(2), decoration));
+    require!(
+        missing.is_none(),
+        s,
+        Rule::DescriptorBinding.vuid(6677),
+        "in Vulkan a {storage} variable needs a {}",
+        missing.unwrap_or_default()
+    );
+    Ok(())
 }
 
 /// The reference is content with a structure that holds a block.
 fn is_or_wraps(cx: &Context, structure: &Type, decoration: D) -> bool {
-let (mut next, mut pending, mut seen) = (Some(structure), Vec::new(), None);
-while let Some(ty) = next.take().or_else(|| pending.pop()) {
-if cx.decorated(ty.id, decoration) { return true; }
-let members = cx.members(ty.id).take(if ty.depth > 1 { usize::MAX } else { 0 }).map(|id| cx.ty(id));
-pending.extend(members.filter(|member| member.op == Op::TypeStruct && seen.get_or_insert_with(hashbrown::HashSet::new).insert(member.id)));
-}
-false
+    let (mut next, mut pending, mut seen) = (Some(structure), Vec::new(), None);
+    while let Some(ty) = next.take().or_else(|| pending.pop()) {
+        if cx.decorated(ty.id, decoration) {
+            return true;
+        }
+        let members = cx.members(ty.id).take(if ty.depth > 1 { usize::MAX } else { 0 }).map(|id| cx.ty(id));
+        pending.extend(members.filter(|member| {
+            member.op == Op::TypeStruct && seen.get_or_insert_with(hashbrown::HashSet::new).insert(member.id)
+        }));
+    }
+    false
 }
 
 fn check_variable(s: &Site, is_used: bool) -> Check {
@@ -47,11 +57,18 @@ fn check_variable(s: &Site, is_used: bool) -> Check {
         cx.decorations.value(id, D::BuiltIn).map(BuiltIn),
         Some(BuiltIn::SamplerHeapEXT | BuiltIn::ResourceHeapEXT)
     );
-    if (is_used || !cx.options.before_hlsl_legalization) && !is_heap && matches!(storage, S::UniformConstant | S::Uniform | S::StorageBuffer) { _ = check_binding(s, storage); }
-let is_buffer = matches!(storage, S::Uniform | S::StorageBuffer | S::PushConstant);
-let is_block = is_buffer && is_or_wraps(cx, block, D::Block);
-let is_buffer_block = is_buffer && cx.decorated(block.id, D::BufferBlock) || !is_block && is_or_wraps(cx, block, D::BufferBlock);
-match storage { S::Input | S::Output => require!(
+    if (is_used || !cx.options.before_hlsl_legalization)
+        && !is_heap
+        && matches!(storage, S::UniformConstant | S::Uniform | S::StorageBuffer)
+    {
+        _ = check_binding(s, storage);
+    }
+    let is_buffer = matches!(storage, S::Uniform | S::StorageBuffer | S::PushConstant);
+    let is_block = is_buffer && is_or_wraps(cx, block, D::Block);
+    let is_buffer_block =
+        is_buffer && cx.decorated(block.id, D::BufferBlock) || !is_block && is_or_wraps(cx, block, D::BufferBlock);
+    match storage {
+        S::Input | S::Output => require!(
             !data.holds(Contents::PHYSICAL_POINTER),
             s,
             Rule::LocationType.vuid(9557),

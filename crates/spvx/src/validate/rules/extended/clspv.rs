@@ -21,8 +21,10 @@ fn since(instruction: Clspv) -> u32 {
 pub fn check(s: &Site) -> Check {
     let (cx, instruction, revision) = (s.cx, Clspv(s.word(4)), revision(s.def(3)).unwrap_or(REVISION));
     s.expect_kind(1, Op::TypeVoid)?;
-    if instruction.name().is_none() || instruction == Clspv::WorkgroupVariableSize { return Ok(()); }
-let needed = if instruction == Clspv::Kernel && s.has(FIRST + 2) { 5 } else { since(instruction) };
+    if instruction.name().is_none() || instruction == Clspv::WorkgroupVariableSize {
+        return Ok(());
+    }
+    let needed = if instruction == Clspv::Kernel && s.has(FIRST + 2) { 5 } else { since(instruction) };
     require!(
         revision >= needed,
         s.at(4),

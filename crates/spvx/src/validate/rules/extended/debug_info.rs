@@ -54,7 +54,9 @@ fn operands(instruction: D) -> &'static [Is] {
         D::DebugTypedef => &[Text, BASIC, SOURCE, Number, Number, Scope],
         D::DebugTypeFunction => &[Number, Anything, TypeOrParameter, More],
         D::DebugTypeEnum => &[Text, Anything, SOURCE, Number, Number, Scope, Constant, Number],
-        D::DebugTypeComposite => &[ Text, Anything,
+        D::DebugTypeComposite => &[
+            Text,
+            Anything,
             SOURCE,
             Number,
             Number,
@@ -185,14 +187,22 @@ fn check_operand(s: &Site, word: usize, operand: Is, is_shader_set: bool) -> Che
 }
 
 #[inline]
-fn number(s: &Site, word: usize, is_shader_set: bool) -> u64 { if is_shader_set { s.integer(word).unwrap_or(0) } else { s.word(word).into() } }
+fn number(s: &Site, word: usize, is_shader_set: bool) -> u64 {
+    if is_shader_set { s.integer(word).unwrap_or(0) } else { s.word(word).into() }
+}
 
 fn check_particulars(s: &Site, instruction: D, is_shader_set: bool) -> Check {
     let (cx, is_none) = (s.cx, |word| origin(s, word) == Some(D::DebugInfoNone));
-    
+
     match instruction {
         D::DebugTypeVector | D::DebugTypeMatrix => {
-            require!((1..=4).contains(&number(s, 6, is_shader_set)), s.at(6), Rule::DebugInfo, "{} must be from 1 to 4", s.subject(6))
+            require!(
+                (1..=4).contains(&number(s, 6, is_shader_set)),
+                s.at(6),
+                Rule::DebugInfo,
+                "{} must be from 1 to 4",
+                s.subject(6)
+            )
         }
         D::DebugTypeVectorIdEXT | D::DebugTypeCooperativeMatrixKHR => {
             require!(
@@ -320,7 +330,8 @@ fn check_position(s: &Site, instruction: D, is_shader_set: bool) -> Check {
         _ => (source + 1, source + 1, source + 2, source + 2),
     };
     let [start, end, from, to] =
-        [first_line, last_line, first_column, last_column].map(|word| number(s, word, is_shader_set)); if instruction == D::DebugLine {
+        [first_line, last_line, first_column, last_column].map(|word| number(s, word, is_shader_set));
+    if instruction == D::DebugLine {
         require!(start != 0, s.at(first_line), Rule::DebugPosition, "lines count from 1");
         require!(
             start < end || (start == end && from <= to),

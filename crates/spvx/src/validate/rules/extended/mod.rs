@@ -10,6 +10,7 @@ pub use debug_info::source_text as debug_source_text;
 
 use super::prelude::*;
 use crate::grammar::{ExtSet, Import};
+use crate::validate::structure::check_capabilities;
 
 pub const TABLE: Table = table! { Op:
     ExtInstImport => rule(import),
@@ -30,7 +31,9 @@ fn is_debug_info(set: Import) -> bool {
 #[inline]
 pub fn operands_taken(s: &Site, takes: Marks) -> Marks {
     match s.cx.set_of(s.instruction) {
-        Some(set) if s.cx.module.grammar().is_non_semantic(set) => takes.or(Marks::ANYTHING.without(Marks::SMALL)).or(Marks::NON_SEMANTIC),
+        Some(set) if s.cx.module.grammar().is_non_semantic(set) => {
+            takes.or(Marks::ANYTHING.without(Marks::SMALL)).or(Marks::NON_SEMANTIC)
+        }
         Some(set) if is_debug_info(set) => takes.or(Marks::ANYTHING).or(Marks::FORWARD),
         _ => takes,
     }
@@ -89,9 +92,15 @@ fn call(s: &Site) -> Check {
             return debug_info::check(s, set == ExtSet::ShaderDebugInfo);
         }
         Some(Import::Known(ExtSet::ClspvReflection)) => return clspv::check(s),
-        Some(Import::Known(ExtSet::DebugPrintf)) => return s.expect_kind(1, Op::TypeVoid).and_then(|()| s.expect_def(FIRST, &[Op::String])),
+        Some(Import::Known(ExtSet::DebugPrintf)) => {
+            return s.expect_kind(1, Op::TypeVoid).and_then(|()| s.expect_def(FIRST, &[Op::String]));
+        }
         _ if s.cx.has(Capability::GraphARM) && graph_debug_info::is_imported_by(s.def(3)) => {
             return graph_debug_info::check(s);
+        }
+        Some(Import::Known(set)) => {
+            let info = s.cx.module.grammar().ext_instruction(set, s.word(4));
+            return info.map_or(Ok(()), |info| check_capabilities(&s.at(4), info.gate(), info.name()));
         }
         _ => None,
     };

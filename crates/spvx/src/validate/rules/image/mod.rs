@@ -75,7 +75,11 @@ impl<'a> Image<'a> {
             declaration,
             sampled_type,
             dim: Dim(dim),
-            depth, arrayed: arrayed.min(1), multisampled, sampled, format: ImageFormat(format),
+            depth,
+            arrayed: arrayed.min(1),
+            multisampled,
+            sampled,
+            format: ImageFormat(format),
         }
     }
 

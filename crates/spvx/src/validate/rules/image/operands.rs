@@ -124,8 +124,13 @@ fn check_each(s: &Site, image: &Image, texel: &Type, mask_word: usize, mask: Wit
                 demand(mask.intersects(With::NonPrivateTexel), "needs NonPrivateTexel too")?;
                 crate::validate::rules::sync::memory_scope(s, word)?;
             }
-            With::ZeroExtend => {
-                demand(op == Op::ImageWrite || is_sparse(s.op()) || texel.is(Class::UNSIGNED), "needs an unsigned result")?;
+            With::SignExtend | With::ZeroExtend => {
+                let (class, needed) = if operand == With::SignExtend {
+                    (Class::INT, "needs an integer result")
+                } else {
+                    (Class::UNSIGNED, "needs an unsigned result")
+                };
+                demand(op == Op::ImageWrite || is_sparse(s.op()) || texel.is(class), needed)?;
                 continue;
             }
             With::Offsets => {}

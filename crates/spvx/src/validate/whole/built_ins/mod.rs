@@ -66,8 +66,10 @@ fn check_type(cx: &Context, applied: Applied, model: Option<Model>) -> Check {
     let (built_in, mut s) = (B(applied.value), cx.at_def(applied.target));
     require!(built_in != B::VertexId, s, Rule::BuiltInEnvironment, "Vulkan has VertexIndex in place of VertexId");
     let Some(spec) = spec_of(built_in).filter(|_| s.has(0) && s.op() != Op::DecorationGroup) else { return Ok(()) };
-let is_per_vertex = matches!(spec.shape, Shape::PerVertex | Shape::PerVertexArray);
-if model.is_some() != (is_per_vertex || spec.per_primitive.is_some()) { return Ok(()); }
+    let is_per_vertex = matches!(spec.shape, Shape::PerVertex | Shape::PerVertexArray);
+    if model.is_some() != (is_per_vertex || spec.per_primitive.is_some()) {
+        return Ok(());
+    }
     let mut ty = if s.op().is_variable() { data_type(cx, s.instruction) } else { s.result() };
     if let Some(member) = applied.member() {
         s = s.at((member as usize).saturating_add(2));
@@ -79,11 +81,13 @@ if model.is_some() != (is_per_vertex || spec.per_primitive.is_some()) { return O
         );
         ty = s.declared(s.marked);
     }
-    let is_arrayed = applied.member().is_none() && ty.op == Op::TypeArray && match spec.shape {
-_ if is_per_vertex && matches!(model, Some(Model::Vertex | Model::Fragment)) => false,
-Shape::PerVertexArray => cx.ty(ty.element).op == Op::TypeArray,
-_ => model.is_some(),
-};
+    let is_arrayed = applied.member().is_none()
+        && ty.op == Op::TypeArray
+        && match spec.shape {
+            _ if is_per_vertex && matches!(model, Some(Model::Vertex | Model::Fragment)) => false,
+            Shape::PerVertexArray => cx.ty(ty.element).op == Op::TypeArray,
+            _ => model.is_some(),
+        };
     let value = if is_arrayed { cx.ty(ty.element) } else { ty };
     let holds_class = cx.ty(value.element).is(spec.class);
     let is_fit = match spec.shape {
@@ -98,7 +102,7 @@ _ => model.is_some(),
         Shape::Array(length) => format!("an array of {length}, each {}", spec.class),
         Shape::Transform => format!("a matrix of four columns, each {}", spec.class),
     };
-    
+
     let cause = match spec.per_primitive {
         Some([.., vuid]) if model == Some(Model::MeshEXT) && vuid != spec.type_vuid => Rule::MeshOutput.vuid(vuid),
         _ => Rule::BuiltInType.vuid(spec.type_vuid),
@@ -161,7 +165,9 @@ fn check_use(cx: &Context, reach: &Reach, entry: EntryPoint, used: Use, applied:
         fail(Rule::BuiltInStorage.vuid(vuid), format_args!("{built_in} cannot be an {storage} of a {model} shader"))?;
     }
     check_type(cx, applied, Some(model))?;
-if model == Model::MeshEXT { check_mesh_output(entry, &cx.at(variable), applied)?; }
+    if model == Model::MeshEXT {
+        check_mesh_output(entry, &cx.at(variable), applied)?;
+    }
     let lacks = |capabilities: &[Capability]| !cx.has_any(capabilities);
     let is_early = matches!(model, Model::Vertex | Model::TessellationEvaluation)
         && lacks(&[Capability::ShaderViewportIndexLayerEXT]);
