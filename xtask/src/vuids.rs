@@ -20,6 +20,7 @@ const RELEASE: &str = "1.4.341.0";
 const NEWER: &[&str] = &[
     "VUID-StandaloneSpirv-None-12295",
     "VUID-StandaloneSpirv-Type-12297",
+    "VUID-StandaloneSpirv-MaximallyReconvergesKHR-09565",
     "VUID-StandaloneSpirv-Offset-12509",
     "VUID-StandaloneSpirv-MemorySemantics-13551",
     "VUID-StandaloneSpirv-SplitBarrierEXT-13552",

@@ -394,7 +394,7 @@ rules! {
     EntryStage "entry-stage" Local [7102, 10686]
         "The stages of a module suit each other and its capabilities."
         "Split the module by stage.";
-    Stage "stage" Local [4637, 4640, 4644, 4645, 4682, 4698, 4699, 4701, 4703, 4704, 4705, 7107, 7119, 7320, 7321, 8720, 13552]
+    Stage "stage" Local [4637, 4640, 4644, 4645, 4682, 4698, 4699, 4701, 4703, 4704, 4705, 7107, 7119, 7320, 7321, 8720, 9565, 13552]
         "An entry point reaches only instructions, scopes and storage classes that its stage and modes have."
         "Keep the function out of this stage's calls, or add the mode that the finding names. Outside fragment shaders, sample with an explicit level.";
     ModeTarget "mode-target" Local []

@@ -196,7 +196,9 @@ impl<'a> Site<'a> {
     pub fn lacks_capability(&self, capabilities: &[Capability], cause: Cause, what: &str) -> Check {
         let fault = self.fault(cause, format_args!("{what} needs the capability {}", one_of(capabilities)));
         let first = capabilities.first().copied().unwrap_or_default();
-        fault.help(format!("declare `OpCapability {first}`")).once_for(first.0).report()
+        // `Shader` brings `Matrix`.
+        let key = if first == Capability::Matrix { Capability::Shader } else { first };
+        fault.help(format!("declare `OpCapability {first}`")).once_for(key.0).report()
     }
 
     /// Reports that the value at `word` must, for one, "be a pointer".

@@ -2,12 +2,12 @@
 //!
 //! A fault is dropped only once another is in the log, so this can never turn invalid into valid.
 
+use super::consequences::{Doubts, Relation, relate};
 use crate::binary::Instruction;
 use crate::limits::MAX_FINDINGS;
-use crate::spirv::{Id, Op};
+use crate::spirv::Id;
 use crate::validate::context::Context;
 use crate::validate::rule::{Reach, Rule};
-use hashbrown::HashSet;
 
 /// Proof that the log holds a fault. Only this file can make one.
 pub struct Reported(());
@@ -40,15 +40,16 @@ pub struct Entry {
     pub message: String,
     pub related: Vec<(usize, usize, String)>,
     pub help: Option<String>,
+    /// Whether it spoils an id, and so may be what other faults follow from.
+    spoils: bool,
 }
 
 #[derive(Default)]
 pub struct Log {
     pub(super) entries: Vec<Entry>,
-    /// Ids that are undefined or wrongly declared. Nothing that refers to one can be judged.
-    spoiled: Option<HashSet<Id>>,
-    /// Results whose stated type may be the fault.
-    doubtful: Vec<Id>,
+    doubts: Doubts,
+
+    has_bad_shape: bool,
     /// Causes that are reported once, however often they show.
     said: Vec<(Rule, u32)>,
 }
@@ -62,78 +63,36 @@ impl Log {
         self.entries.len() >= MAX_FINDINGS
     }
 
-    /// Whether a rule with this reach has been broken.
-    pub fn has_reach(&self, reach: Reach) -> bool {
-        self.entries.iter().any(|entry| entry.cause.rule.reach() == reach)
+    /// Whether an instruction cannot be read, or names what does not exist.
+    pub fn has_bad_shape(&self) -> bool {
+        self.has_bad_shape
     }
 
     pub fn has_spoiled(&self, id: Id) -> bool {
-        self.spoiled.as_ref().is_some_and(|spoiled| spoiled.contains(&id))
+        self.doubts.has_spoiled(id)
     }
 
-    fn follows_from_earlier(&mut self, cx: &Context, entry: &Entry) -> bool {
-        let instruction = cx.module.instruction_at(entry.offset);
-        let same_place = |other: &Entry| other.offset == entry.offset && entry.offset != 0;
-        let repeats = |other: &Entry| match other.cause.rule.reach() {
-            _ if other.cause == entry.cause && other.word == entry.word && other.message == entry.message => true,
-            Reach::Shape | Reach::Place | Reach::Declaration => entry.cause.rule.reach() != Reach::Shape,
-            Reach::Result => entry.cause.rule.reach() == Reach::Result,
-            Reach::Local => false,
-        };
-        if self.entries.iter().any(|other| same_place(other) && repeats(other)) {
-            return true;
+    /// The faults, without those that have turned out to follow from a later one.
+    pub(super) fn into_entries(self, cx: &Context) -> Vec<Entry> {
+        let Log { mut entries, doubts, .. } = self;
+        if entries.iter().any(|entry| entry.spoils) {
+            let is_cause = |entry: &Entry| entry.spoils || entry.cause.rule.reach() == Reach::Shape;
+            let is_ahead = |entry: &Entry| entry.related.iter().any(|&(offset, ..)| offset > entry.offset);
+            entries.retain(|entry| is_cause(entry) || !is_ahead(entry) || !doubts.touches_spoiled(cx, entry));
         }
-        if entry.cause.rule.reach() == Reach::Shape {
+        entries
+    }
+
+    /// True if `entry` is a fault of its own. Those that it supersedes are removed.
+    fn admit(&mut self, cx: &Context, entry: &Entry) -> bool {
+        if self.entries.iter().any(|earlier| relate(cx, earlier, entry) == Relation::Follows)
+            || self.doubts.explain(cx, entry)
+        {
             return false;
         }
-        if entry.word != 0
-            && Some(entry.word) != instruction.result_word()
-            && self.doubtful.contains(&instruction.id(entry.word))
-        {
-            return true;
-        }
-        let related = entry.related.iter().map(|&(offset, ..)| cx.module.instruction_at(offset));
-        self.spoiled
-            .as_ref()
-            .is_some_and(|spoiled| related.chain([instruction]).any(|start| touches(cx, start, spoiled)))
+        self.entries.retain(|earlier| relate(cx, earlier, entry) != Relation::Supersedes);
+        true
     }
-
-    fn note_consequences(&mut self, instruction: Instruction, rule: Rule) {
-        match (rule.reach(), instruction.result_id()) {
-            (Reach::Shape | Reach::Declaration, Some(id)) => _ = self.spoiled.get_or_insert_default().insert(id),
-            (Reach::Result, Some(id)) if instruction.result_type().is_none() => {
-                _ = self.spoiled.get_or_insert_default().insert(id)
-            }
-            (Reach::Result, Some(id)) if self.doubtful.len() < 4 * MAX_FINDINGS => self.doubtful.push(id),
-            _ => {}
-        }
-    }
-}
-
-/// Whether `start` refers to a spoiled id, directly or through the types and constants that it uses.
-fn touches(cx: &Context, start: Instruction, spoiled: &HashSet<Id>) -> bool {
-    let mut pending = Vec::new();
-    _ = cx.module.for_each_id(start, |_, id| pending.push(id));
-    // The budget keeps a module with many consequences linear.
-    let mut budget = pending.len() + 256;
-    while let Some(id) = pending.pop().filter(|_| budget > 0) {
-        if spoiled.contains(&id) {
-            return true;
-        }
-        budget -= 1;
-        let definition = cx.module.def(id);
-        if cx.ty(id).exists() {
-            let parts = definition.words().len().min(64);
-            _ = cx
-                .module
-                .for_each_id(definition.with_words(&definition.words()[..parts]), |_, part| pending.push(part));
-        } else if definition.op() == Op::Function {
-            pending.push(definition.id(4));
-        } else {
-            pending.extend(definition.result_type());
-        }
-    }
-    false
 }
 
 /// A fault that is being described.
@@ -147,7 +106,7 @@ pub struct Fault<'a> {
 
 impl<'a> Fault<'a> {
     pub fn new(cx: &'a Context<'a>, offset: usize, word: usize, cause: Cause, message: String) -> Self {
-        let entry = Entry { cause, offset, word, message, related: Vec::new(), help: None };
+        let entry = Entry { cause, offset, word, message, related: Vec::new(), help: None, spoils: false };
         Fault { cx, entry, once_for: None, spoils: None }
     }
 
@@ -196,14 +155,14 @@ impl<'a> Fault<'a> {
             return self.report();
         }
         let instruction = self.cx.module.instruction_at(self.entry.offset);
-        self.cx.log.borrow_mut().note_consequences(instruction, self.entry.cause.rule);
+        self.cx.log.borrow_mut().doubts.note(instruction, self.entry.cause.rule);
         Err(Reported(()))
     }
 
     /// Logs the fault. It is `Ok` only if its rule is allowed.
     #[cold]
     pub fn report(self) -> Check {
-        let Fault { cx, entry, once_for, spoils } = self;
+        let Fault { cx, mut entry, once_for, spoils } = self;
         let rule = entry.cause.rule;
         if rule.can_be_allowed() && cx.options.allowed.contains(&rule) {
             return Ok(());
@@ -212,11 +171,10 @@ impl<'a> Fault<'a> {
         // One missing capability can break several rules.
         let key = once_for.map(|key| (if rule.is_about_capabilities() { Rule::Capability } else { rule }, key));
         let is_new = !log.is_full() && key.is_none_or(|key| !log.said.contains(&key));
-        let is_independent = is_new && !log.follows_from_earlier(cx, &entry);
-        log.note_consequences(cx.module.instruction_at(entry.offset), rule);
-        if let Some(id) = spoils {
-            log.spoiled.get_or_insert_default().insert(id);
-        }
+        let is_independent = is_new && log.admit(cx, &entry);
+        entry.spoils = log.doubts.note(cx.module.instruction_at(entry.offset), rule) || spoils.is_some();
+        spoils.into_iter().for_each(|id| log.doubts.spoil(id));
+        log.has_bad_shape |= rule.reach() == Reach::Shape;
         if is_independent || log.is_empty() {
             log.said.extend(key);
             log.entries.push(entry);

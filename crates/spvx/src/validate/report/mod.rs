@@ -1,5 +1,6 @@
 //! Findings, as the caller gets them.
 
+mod consequences;
 mod log;
 mod remedies;
 mod source;
@@ -10,7 +11,7 @@ use super::context::Context;
 use super::{Rule, Vuid};
 use crate::binary::ReadError;
 use crate::diagnostic::Excerpt;
-use crate::limits::MAX_FINDINGS;
+
 use std::fmt;
 
 /// Why a module is invalid.
@@ -18,7 +19,7 @@ use std::fmt;
 pub struct Report {
     /// At least one, in the order in which they were found.
     pub findings: Vec<Finding>,
-    /// Whether validation stopped at [`MAX_FINDINGS`].
+    /// Whether validation stopped at [`MAX_FINDINGS`](crate::limits::MAX_FINDINGS).
     pub is_truncated: bool,
 }
 
@@ -116,7 +117,8 @@ impl std::error::Error for Report {}
 /// Turns the log into findings: numbers the instructions, and adds their text, source and remedies.
 #[cold]
 pub(super) fn compose(cx: &Context) -> Report {
-    let mut entries = cx.log.take().entries;
+    let is_truncated = cx.log.borrow().is_full();
+    let mut entries = cx.log.take().into_entries(cx);
     remedies::suggest(cx, &mut entries);
     let offsets: Vec<usize> = cx.module.instructions().map(|instruction| instruction.offset()).collect();
     let sources = source::Sources::new(cx);
@@ -132,7 +134,7 @@ pub(super) fn compose(cx: &Context) -> Report {
             "{rule} does not list {vuid}"
         );
     }
-    let is_truncated = entries.len() >= MAX_FINDINGS;
+
     let findings = entries.into_iter().map(|entry| Finding {
         rule: entry.cause.rule,
         vuid: Vuid::from_number(entry.cause.vuid).filter(|_| cx.vulkan),

@@ -98,6 +98,18 @@ fn phi(s: &Site) -> Check {
 }
 
 fn abort(s: &Site) -> Check {
+    let has_no_bits = Contents::BOOL
+        .or(Contents::LOGICAL_POINTER)
+        .or(Contents::TEXTURE)
+        .or(Contents::DESCRIPTOR)
+        .or(Contents::OPAQUE);
+    require!(
+        !s.declared(1).holds(has_no_bits),
+        s.at(1),
+        Rule::OperandKind,
+        "a message is made of numbers, which {} is not",
+        s.shown(1)
+    );
     if super::composite::types_match(s.cx, s.id(1), s.type_id(2), false) {
         return Ok(());
     }

@@ -26,6 +26,8 @@ static INTERSECTION: StageLimit = StageLimit::only(Stages::INTERSECTION);
 static ANY_HIT: StageLimit = StageLimit::only(Stages::ANY_HIT);
 static GENERATION: StageLimit = StageLimit::only(Stages::RAY_GENERATION);
 
+static REPACKING: StageLimit = StageLimit::not(Stages::MAXIMAL_RECONVERGENCE).because("", 9565);
+
 const fn query(result: Want) -> Row {
     gives(result, &[QUERY, WHICH]).with_pointers()
 }
@@ -44,11 +46,12 @@ const fn reorder(operands: &'static [Want]) -> Row {
 }
 
 pub const TABLE: Table = table! { Op:
-    TraceRayKHR => needs(&[SCENE, FLAGS, I, I, I, I, VEC3, F, VEC3, F, PAYLOAD]).only_in(&TRACING).with_pointers(),
-    ExecuteCallableKHR => needs(&[U, by(|s, word| variable(s, word, &[S::CallableDataKHR, S::IncomingCallableDataKHR]))]).only_in(&CALLING).with_pointers(),
-    ReportIntersectionKHR => gives(B, &[F, U]).only_in(&INTERSECTION),
+    TraceRayKHR => needs(&[SCENE, FLAGS, I, I, I, I, VEC3, F, VEC3, F, PAYLOAD]).then(repacks).only_in(&TRACING).with_pointers(),
+    ExecuteCallableKHR => needs(&[U, by(|s, word| variable(s, word, &[S::CallableDataKHR, S::IncomingCallableDataKHR]))]).then(repacks).only_in(&CALLING).with_pointers(),
+    ReportIntersectionKHR => gives(B, &[F, U]).then(repacks).only_in(&INTERSECTION),
     IgnoreIntersectionKHR | TerminateRayKHR => UNCHECKED.only_in(&ANY_HIT),
-    TraceMotionNV | TraceRayMotionNV => UNCHECKED.with_pointers(),
+    TraceMotionNV => UNCHECKED.with_pointers(),
+    TraceRayMotionNV => rule(repacks).with_pointers(),
 
     RayQueryInitializeKHR => needs(&[QUERY, SCENE, FLAGS, I, VEC3, F, VEC3, F]).with_pointers(),
     RayQueryTerminateKHR | RayQueryConfirmIntersectionKHR | RayQueryGenerateIntersectionKHR => needs(&[QUERY, F]).with_pointers(),
@@ -85,8 +88,8 @@ pub const TABLE: Table = table! { Op:
     HitObjectRecordEmptyNV | HitObjectRecordEmptyEXT | HitObjectSetShaderBindingTableRecordIndexEXT => on_hit(&[HIT, I]),
     HitObjectGetAttributesNV | HitObjectGetAttributesEXT => on_hit(&[HIT, ATTRIBUTES]),
     HitObjectExecuteShaderNV | HitObjectExecuteShaderEXT => on_hit(&[HIT, PAYLOAD]),
-    HitObjectTraceRayNV | HitObjectTraceRayEXT => on_hit(&[HIT, SCENE, I, U, U, U, U, VEC3, F, VEC3, F, PAYLOAD]),
-    HitObjectTraceRayMotionNV | HitObjectTraceRayMotionEXT => on_hit(&[HIT, SCENE, I, U, U, U, U, VEC3, F, VEC3, F, F, PAYLOAD]),
+    HitObjectTraceRayNV | HitObjectTraceRayEXT => on_hit(&[HIT, SCENE, I, U, U, U, U, VEC3, F, VEC3, F, PAYLOAD]).then(repacks),
+    HitObjectTraceRayMotionNV | HitObjectTraceRayMotionEXT => on_hit(&[HIT, SCENE, I, U, U, U, U, VEC3, F, VEC3, F, F, PAYLOAD]).then(repacks),
     HitObjectRecordHitNV => on_hit(&[HIT, SCENE, I, I, I, U, U, U, VEC3, F, VEC3, F, ATTRIBUTES]),
     HitObjectRecordHitMotionNV | HitObjectRecordHitWithIndexMotionNV | HitObjectRecordMissMotionNV => UNCHECKED.with_pointers(),
     HitObjectRecordHitWithIndexNV => on_hit(&[HIT, SCENE, I, I, I, U, U, VEC3, F, VEC3, F, ATTRIBUTES]),
@@ -140,5 +143,13 @@ fn flags(s: &Site, word: usize) -> Check {
 fn hint_has_bits(s: &Site) -> Check {
     let operands = s.cx.module.grammar().instruction(s.op()).map_or(0, |info| info.operands().count());
     require!(s.word_count() != operands, s, Rule::WordCount, "{} has a Hint without its Bits", s.op());
+    repacks(s)
+}
+
+/// An instruction that may regroup invocations cannot promise maximal reconvergence.
+fn repacks(s: &Site) -> Check {
+    if !matches!(s.op(), Op::HitObjectTraceRayNV | Op::HitObjectTraceRayMotionNV) {
+        s.limit_stages(&REPACKING);
+    }
     Ok(())
 }

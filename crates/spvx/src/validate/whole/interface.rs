@@ -153,7 +153,8 @@ fn check_variable(cx: &Context, entry: EntryPoint, s: &Site, built_ins: &mut Vec
         );
         require!(data.op != Op::TypeStruct || cx.decorated(data.id, D::Block), cx.at_def(data.id), Rule::BlockMissing.vuid(4919), "a structure of built-ins must be decorated Block"; see(**s, "the variable"));
     }
-    if cx.decorations.any_member_has(data.id, D::Offset) {
+    // The task memory of `SPV_NV_mesh_shader` has a layout.
+    if cx.decorations.any_member_has(data.id, D::Offset) && !cx.has(Capability::MeshShadingNV) {
         let is_captured = storage == S::Output && cx.has(Capability::TransformFeedback);
         let cause = Rule::LayoutForbidden.vuid(if storage == S::Input { 12509 } else { 4716 });
         require!(is_captured, s, cause, "the members of an {storage} have no Offset, except for transform feedback"; see(cx.module.def(data.id), "declared here"));

@@ -15,7 +15,7 @@ mod variable_pointers;
 pub use built_ins::rule_of as built_in_rule;
 
 use super::context::Context;
-use super::rule::Reach;
+
 use super::structure::Code;
 
 /// Runs after the walk. Each check goes on past the faults of the others.
@@ -30,7 +30,7 @@ pub fn check(cx: &Context, code: &Code) {
         layout::check(cx, code);
     }
     // A missing operand or instruction would make uses appear and vanish.
-    let is_whole = !code.is_incomplete && !cx.log.borrow().has_reach(Reach::Shape);
+    let is_whole = !code.is_incomplete && !cx.log.borrow().has_bad_shape();
     let mut reach = reach::Reach::new(cx, code);
     entry_points::check(cx, &mut reach, is_whole);
     resources::check(cx, code, &reach);
