@@ -1,6 +1,6 @@
 //! `spvx val`: finds the files, validates them in parallel, and prints the results in order.
 
-mod flags;
+pub mod flags;
 mod show;
 
 use crate::failure::{Failure, Outcome, Status};
