@@ -134,9 +134,9 @@ impl Builder<'_> {
         listed: &[u32],
     ) -> Result {
         self.place_of(function, Kind::Function)?;
-        let is_new = self.interner.get(&entry_key(model, name)).is_none();
-        ensure!(is_new, "there is a {model} entry point named {name:?} already");
-        self.interner.insert(&entry_key(model, name), function.0);
+        let key = entry_key(model, name);
+        ensure!(self.interner.get(&key).is_none(), "there is a {model} entry point named {name:?} already");
+        self.interner.insert(&key, function.0);
         self.entry_points.push(Entry {
             model,
             function,
@@ -240,7 +240,8 @@ impl Builder<'_> {
 }
 
 fn entry_key(model: ExecutionModel, name: &str) -> Vec<u32> {
-    let mut key = vec![Op::EntryPoint.0.into(), model.0];
+    let mut key = Vec::with_capacity(3 + name.len() / 4);
+    key.extend([Op::EntryPoint.0.into(), model.0]);
     crate::binary::push_string(&mut key, name.as_bytes());
     key
 }

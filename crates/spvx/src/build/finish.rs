@@ -210,14 +210,16 @@ impl<'g> Builder<'g> {
         self.uses.sort_unstable();
         self.uses.dedup();
         let mut seen = hashbrown::HashSet::new();
+        let (mut words, mut pending) = (std::mem::take(&mut self.scratch), Vec::new());
         for entry in &self.entry_points {
-            let mut words = vec![entry.model.0, entry.function.0.0];
+            words.clear();
+            words.extend([entry.model.0, entry.function.0.0]);
             push_string(&mut words, entry.name.as_bytes());
             let interface = words.len();
             words.extend(&entry.listed);
             seen.clear();
             seen.extend(entry.listed.iter().map(|&id| Id(id)));
-            let mut pending = vec![entry.function.0];
+            pending.push(entry.function.0);
             while let Some(user) = pending.pop() {
                 let uses = self.uses[self.uses.partition_point(|pair| pair.0 < user)..].iter();
                 for &(_, used) in uses.take_while(|pair| pair.0 == user).filter(|pair| seen.insert(pair.1)) {

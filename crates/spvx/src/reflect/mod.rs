@@ -45,7 +45,6 @@ pub use types::{Image, Length, Member, Type, TypeIndex, TypeKind};
 pub use usage::{Access, MemberUse, Usage};
 pub use vulkan::{DescriptorType, Format, Stages};
 
-use crate::analysis::Analysis;
 use crate::analysis::evaluate::Specialization;
 use crate::binary::Module;
 use crate::grammar::Grammar;
@@ -113,7 +112,7 @@ impl Reflection {
 
     /// Describes `module` as it is with the caller's values.
     pub fn specialized(module: &Module, values: &Specialization) -> Result<Reflection, Error> {
-        read::reflect(&Analysis::new(module), values)
+        read::reflect(module, values)
     }
 
     /// The first entry point of this name.

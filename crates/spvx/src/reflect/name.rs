@@ -17,6 +17,7 @@ const SHORT_WORDS: usize = 7;
 enum Text {
     /// The words of an ASCII string as the module has them: most names need no allocation.
     Short(u8, [[u8; 4]; SHORT_WORDS]),
+    /// It ends in a nul, as a short one does.
     Long(Box<str>),
 }
 
@@ -32,14 +33,24 @@ impl Name {
                 return Name(Text::Short((index * 4) as u8 + zero_bytes.trailing_zeros() as u8 / 8, short));
             }
         }
-        LiteralString::read(words).map_or_else(Name::default, |string| Name(Text::Long(string.text().into())))
+        LiteralString::read(words)
+            .map_or_else(Name::default, |string| Name(Text::Long([&string.text(), "\0"].concat().into())))
     }
 
     /// The text.
     pub fn as_str(&self) -> &str {
         match &self.0 {
             Text::Short(len, words) => str::from_utf8(&words.as_flattened()[..usize::from(*len)]).unwrap_or_default(),
-            Text::Long(text) => text,
+            Text::Long(text) => &text[..text.len() - 1],
+        }
+    }
+
+    /// The text and a terminator, for C.
+    #[inline]
+    pub fn as_bytes_with_nul(&self) -> &[u8] {
+        match &self.0 {
+            Text::Short(len, words) => &words.as_flattened()[..=usize::from(*len)],
+            Text::Long(text) => text.as_bytes(),
         }
     }
 }

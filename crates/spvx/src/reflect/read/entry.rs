@@ -70,7 +70,7 @@ impl Reader<'_> {
         {
             return None;
         }
-        let Some(constant) = self.globals.workgroup_size else {
+        let Some(constant) = self.globals.workgroup_size(self.analysis) else {
             let is_size = |mode: &&Mode| matches!(mode.mode, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId);
             return entry.modes.iter().find(is_size)?.operands.first_chunk().copied();
         };

@@ -1,10 +1,11 @@
 //! Picks out, in one pass, the global instructions that reflection needs.
 
 use super::{Global, Role};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Applied};
 use crate::binary::{IdMap, Instruction, Mode, Module};
 use crate::reflect::{Name, Reflection, Source};
 use crate::spirv::{BuiltIn, Capability, Decoration, Id, Op, SourceLanguage, StorageClass};
+use std::cell::OnceCell;
 use std::ops::Range;
 
 pub struct Globals<'a> {
@@ -21,8 +22,7 @@ pub struct Globals<'a> {
     pub initialized: Vec<(Id, Id)>,
     /// Scalar specialization constants and operations.
     pub specialized: Vec<Instruction<'a>>,
-    /// The constant that is the `WorkgroupSize` built-in.
-    pub workgroup_size: Option<Id>,
+    workgroup_size: OnceCell<Option<Id>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -36,10 +36,8 @@ pub struct Facts {
 }
 
 impl<'a> Globals<'a> {
-    /// What needs no further work goes straight to `out`.
-    pub fn new(analysis: &Analysis<'a>, out: &mut Reflection) -> Self {
-        let module = analysis.module;
-        let mut globals = Globals {
+    pub fn new(module: &'a Module<'a>) -> Self {
+        Globals {
             module,
             ids: module.id_map(),
             member_names: Vec::new(),
@@ -48,48 +46,55 @@ impl<'a> Globals<'a> {
             variables: Vec::with_capacity(16),
             initialized: Vec::new(),
             specialized: Vec::new(),
-            workgroup_size: None,
-        };
-        for instruction in module.globals() {
-            match instruction.op() {
-                Op::Name => globals.ids.get_mut(instruction.id(1)).name = instruction.offset() as u32,
-                Op::MemberName => globals.add_member_name(instruction),
-                Op::Variable | Op::UntypedVariableKHR => globals.add_variable(analysis, instruction),
-                Op::Capability => out.capabilities.extend(instruction.get(1).map(Capability)),
-                Op::Extension => out.extensions.push(Name::read(instruction.words_from(1))),
-                Op::Source if out.source.is_none() => {
-                    let file = Some(module.def(instruction.id(3))).filter(|string| string.op() == Op::String);
-                    let file = file.map_or_else(Name::default, |string| Name::read(string.words_from(2)));
-                    let (language, version) = (SourceLanguage(instruction.word(1)), instruction.word(2));
-                    out.source = Some(Source { language, version, file });
-                }
-                Op::EntryPoint | Op::ConditionalEntryPointINTEL => {
-                    let known = &globals.entry_points;
-                    globals.entry_points =
-                        if known.is_empty() { instruction.offset() } else { known.start }..instruction.end();
-                }
-                Op::ExecutionMode | Op::ExecutionModeId => globals.modes.extend(Mode::read(instruction)),
-                op @ (Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant | Op::SpecConstantOp) => {
-                    globals.specialized.push(instruction);
-                    if op == Op::SpecConstantOp {
-                        globals.note_workgroup_size(analysis, instruction.id(2));
-                    }
-                }
-                Op::ConstantComposite
-                | Op::SpecConstantComposite
-                | Op::ConstantCompositeReplicateEXT
-                | Op::SpecConstantCompositeReplicateEXT => globals.note_workgroup_size(analysis, instruction.id(2)),
-                _ => {}
-            }
+            workgroup_size: OnceCell::new(),
         }
-        globals.modes.sort_by_key(|mode| mode.function);
-        globals
     }
 
-    fn note_workgroup_size(&mut self, analysis: &Analysis, constant: Id) {
-        if analysis.decorations.value(constant, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize.0) {
-            self.workgroup_size = Some(constant);
+    /// What needs no further work goes straight to `out`.
+    #[inline(always)]
+    pub fn add(&mut self, instruction: Instruction<'a>, out: &mut Reflection) {
+        match instruction.op() {
+            Op::Name => self.ids.get_mut(instruction.id(1)).name = instruction.offset() as u32,
+            Op::MemberName => self.add_member_name(instruction),
+            Op::Variable | Op::UntypedVariableKHR => self.add_variable(instruction),
+            Op::Capability => out.capabilities.extend(instruction.get(1).map(Capability)),
+            Op::Extension => out.extensions.push(Name::read(instruction.words_from(1))),
+            Op::Source if out.source.is_none() => {
+                let file = Some(self.module.def(instruction.id(3))).filter(|string| string.op() == Op::String);
+                let file = file.map_or_else(Name::default, |string| Name::read(string.words_from(2)));
+                let (language, version) = (SourceLanguage(instruction.word(1)), instruction.word(2));
+                out.source = Some(Source { language, version, file });
+            }
+            Op::EntryPoint | Op::ConditionalEntryPointINTEL => {
+                let known = &self.entry_points;
+                self.entry_points =
+                    if known.is_empty() { instruction.offset() } else { known.start }..instruction.end();
+            }
+            Op::ExecutionMode | Op::ExecutionModeId => self.modes.extend(Mode::read(instruction)),
+            Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant | Op::SpecConstantOp => {
+                self.specialized.push(instruction);
+            }
+            _ => {}
         }
+    }
+
+    pub fn finish(&mut self, analysis: &Analysis) {
+        for variable in &mut self.variables {
+            let pointer = analysis.type_of(variable.id);
+            if pointer.op != Op::TypeUntypedPointerKHR {
+                variable.data = pointer.pointee();
+            }
+        }
+        self.modes.sort_by_key(|mode| mode.function);
+    }
+
+    /// The constant that is the `WorkgroupSize` built-in.
+    pub fn workgroup_size(&self, analysis: &Analysis) -> Option<Id> {
+        *self.workgroup_size.get_or_init(|| {
+            let is_it = |it: &&Applied| (it.decoration, it.value) == (Decoration::BuiltIn, BuiltIn::WorkgroupSize.0);
+            let targets = analysis.decorations.by_target().flatten().filter(is_it).map(|applied| applied.target);
+            targets.filter(|&id| analysis.is_constant(id)).max_by_key(|&id| self.module.definition_offset(id))
+        })
     }
 
     fn add_member_name(&mut self, instruction: Instruction) {
@@ -101,10 +106,11 @@ impl<'a> Globals<'a> {
         *last = self.member_names.len() as u32;
     }
 
-    fn add_variable(&mut self, analysis: &Analysis, variable: Instruction) {
+    /// A typed variable gets its data type at the finish.
+    fn add_variable(&mut self, variable: Instruction) {
         let (id, storage) = (variable.id(2), StorageClass(variable.word(3)));
         let (data, initializer) = match variable.op() {
-            Op::Variable => (analysis.ty(variable.id(1)).pointee(), variable.id(4)),
+            Op::Variable => (Id::NONE, variable.id(4)),
             _ => (variable.id(4), variable.id(5)),
         };
         if storage == StorageClass::Private {

@@ -11,6 +11,7 @@ use super::usage::Uses;
 use super::{BindingIndex, Error, Generator, Reflection, TypeIndex};
 use crate::analysis::Analysis;
 use crate::analysis::evaluate::{Constants, Specialization, Unset};
+use crate::binary::Module;
 use crate::spirv::{BuiltIn, Id, StorageClass};
 use globals::Globals;
 
@@ -43,11 +44,8 @@ struct Reader<'a> {
     out: Reflection,
 }
 
-pub fn reflect(analysis: &Analysis, values: &Specialization) -> Result<Reflection, Error> {
-    if !analysis.decorations.is_complete() {
-        return Err(Error::TooManyDecorations);
-    }
-    let (header, budget) = (analysis.module.header(), &Budget::new(analysis.module.words().len()));
+pub fn reflect(module: &Module, values: &Specialization) -> Result<Reflection, Error> {
+    let (header, budget) = (module.header(), &Budget::new(module.words().len()));
     let mut out = Reflection {
         version: header.version,
         generator: Generator { tool: (header.generator >> 16) as u16, version: header.generator as u16 },
@@ -61,7 +59,12 @@ pub fn reflect(analysis: &Analysis, values: &Specialization) -> Result<Reflectio
         entry_points: Vec::new(),
         types: Vec::new(),
     };
-    let globals = Globals::new(analysis, &mut out);
+    let mut globals = Globals::new(module);
+    let analysis = &Analysis::observing(module, |instruction| globals.add(instruction, &mut out));
+    if !analysis.decorations.is_complete() {
+        return Err(Error::TooManyDecorations);
+    }
+    globals.finish(analysis);
     let constants = Constants::from_instructions(analysis, globals.specialized.iter().copied(), values, Unset::Default)
         .map_err(Error::Specialization)?;
     let mut uses = Uses::new(analysis, &globals.variables, &globals.initialized, budget)?;

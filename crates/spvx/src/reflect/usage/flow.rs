@@ -57,15 +57,18 @@ pub fn is_local(pointer: &Type) -> bool {
 /// Most have none, so the grammar need not be asked which of their words are ids.
 #[inline(never)]
 fn next_of_interest(words: &[u32], offset: usize, places: &IdMap<Set>) -> usize {
-    let (mut rest, is_resource) = (&words[offset..], |&word: &u32| !places.get(Id(word)).is_empty());
+    const WINDOW: usize = 6;
+    let (mut rest, is_resource) = (&words[offset..], |word: u32| !places.get(Id(word)).is_empty());
     while let Some((instruction, after)) = rest.first().and_then(|first| rest.split_at_checked(*first as usize >> 16)) {
-        let is_of_interest = match (Op(rest[0] as u16), instruction) {
-            (Op::Load | Op::AccessChain, [_, _, _, pointer, ..]) => is_resource(pointer),
-            (Op::Function | Op::FunctionParameter | Op::FunctionCall | Op::Phi, _) => true,
-            (_, [_, operands @ ..]) => operands.iter().any(is_resource),
-            (_, []) => true,
+        let op = Op(rest[0] as u16);
+        let names_resource = match rest.first_chunk::<WINDOW>() {
+            // A fixed number of tests, since a loop of each instruction's own length ends in a mispredicted branch.
+            Some(window) if (1..=WINDOW).contains(&instruction.len()) => (1..WINDOW).fold(false, |any, word| {
+                any | is_resource(std::hint::select_unpredictable(word < instruction.len(), window[word], 0))
+            }),
+            _ => instruction.get(1..).is_none_or(|operands| operands.iter().copied().any(is_resource)),
         };
-        if is_of_interest {
+        if names_resource | matches!(op, Op::Function | Op::FunctionParameter | Op::FunctionCall) | (op == Op::Phi) {
             break;
         }
         rest = after;
@@ -85,6 +88,7 @@ impl Flow<'_> {
             match instruction.op() {
                 _ if end == words.len() => break,
                 Op::Function => break,
+                Op::Load | Op::AccessChain if self.places.of_id.get(instruction.id(3)).is_empty() => {}
                 Op::Load => self.load(instruction),
                 Op::AccessChain => self.chain(instruction),
                 Op::Store => self.store(instruction),
