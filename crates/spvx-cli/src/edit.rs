@@ -2,8 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::{input, output};
-use spvx::analysis::evaluate::{Assignment, Unset};
-use spvx::binary::Module;
+use spvx::analysis::evaluate::Assignment;
 use spvx::grammar::{Grammar, OperandKind};
 use spvx::spirv::ExecutionModel;
 use spvx::transform::{self, Slot, Strip, TransformError};
@@ -121,7 +120,7 @@ fn rebinding(text: &str) -> Result<(Slot, Slot), &'static str> {
 pub fn run(args: Args) -> Outcome {
     let bytes = input::read(&args.file)?;
     let module = input::module_with(&args.file, &bytes, args.grammar.load()?)?;
-    let edited = apply(module, args.edits, args.stage).map_err(|error| {
+    let edited = args.edits.for_stage(args.stage).apply(module).map_err(|error| {
         let hint = match error {
             TransformError::Unreadable { .. } => "\nif it is newer than spvx, name its grammar with --grammar",
             TransformError::AmbiguousEntryPoint { .. } => "\nchoose one with --stage",
@@ -132,25 +131,18 @@ pub fn run(args: Args) -> Outcome {
     output::write_binary(&args.output, &edited.as_bytes())
 }
 
-fn apply(mut module: Module, edits: Edits, stage: Option<ExecutionModel>) -> Result<Module, TransformError> {
-    if !edits.spec.is_empty() || edits.freeze_specs {
-        let unset = if edits.freeze_specs { Unset::Default } else { Unset::Open };
-        module = transform::specialize(&module, &edits.spec.into_iter().collect(), unset)?;
+impl Edits {
+    fn for_stage(self, model: Option<ExecutionModel>) -> transform::Edits {
+        transform::Edits {
+            values: self.spec.into_iter().collect(),
+            freeze_specs: self.freeze_specs,
+            strip: self.strip.into_iter().fold(Strip::default(), |all, kind| all | kind.into()),
+            entry_point: self.entry,
+            model,
+            prune: self.prune,
+            renames: self.rename_entry,
+            moves: self.rebind,
+            compact_ids: self.compact_ids,
+        }
     }
-    if let Some(kinds) = edits.strip.into_iter().map(Strip::from).reduce(|all, kind| all | kind) {
-        module = transform::strip(&module, kinds)?;
-    }
-    if let Some(name) = &edits.entry {
-        module = transform::keep_entry_point(&module, name, stage)?;
-    } else if edits.prune {
-        module = transform::prune(&module)?;
-    }
-    if !edits.rename_entry.is_empty() {
-        let renames: Vec<_> = edits.rename_entry.iter().map(|(old, new)| (&**old, &**new)).collect();
-        module = transform::rename_entry_points(&module, &renames)?;
-    }
-    if !edits.rebind.is_empty() {
-        module = transform::rebind(&module, &edits.rebind)?;
-    }
-    if edits.compact_ids { transform::compact_ids(&module) } else { Ok(module) }
 }

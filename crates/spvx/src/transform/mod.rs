@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod edits;
 mod entry;
 mod error;
 mod graphviz;
@@ -26,6 +27,7 @@ mod specialize;
 mod strip;
 mod sweep;
 
+pub use edits::Edits;
 pub use entry::{keep_entry_point, rename_entry_points};
 pub use error::TransformError;
 pub use graphviz::control_flow_graphs;
