@@ -8,15 +8,24 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The module
-    #[arg(default_value = "-")]
-    file: PathBuf,
-    /// Where to write the text; `-` is standard output
-    #[arg(short, long, value_name = "FILE", default_value = "-")]
-    output: PathBuf,
+    #[command(flatten)]
+    flags: Flags,
     /// Never fail, and write text that `spvx as` turns back into the same bytes
     #[arg(long, conflicts_with = "reorder_blocks")]
     exact: bool,
+    #[command(flatten)]
+    grammar: input::GrammarArgs,
+}
+
+// Those that `spirv-dis` has too.
+#[derive(clap::Args)]
+pub struct Flags {
+    /// The module
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    /// Where to write the text; `-` is standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    pub output: PathBuf,
     /// Use colour on standard output even if it is not a terminal
     #[arg(long, overrides_with = "no_color")]
     color: bool,
@@ -47,30 +56,34 @@ pub struct Args {
     /// Print instructions that are newer than the grammar as OpUnknown
     #[arg(long)]
     handle_unknown_opcodes: bool,
-    #[command(flatten)]
-    grammar: input::GrammarArgs,
 }
 
-pub fn run(args: Args) -> Outcome {
-    let bytes = input::read(&args.file)?;
-    let module = input::module_with(&args.file, &bytes, args.grammar.load()?)?;
-    let to_stdout = output::is_stdout(&args.output);
-    let wants_color = || anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-    let options = DisassembleOptions {
-        header: !args.no_header,
-        indent: !args.no_indent,
-        friendly_names: !args.raw_id,
-        nested_indent: args.nested_indent,
-        reorder_blocks: args.reorder_blocks,
-        offsets: args.offsets,
-        comments: args.comment,
-        color: to_stdout && !args.no_color && (args.color || wants_color()),
-        unknown_opcodes: args.handle_unknown_opcodes,
-        exact: args.exact,
-        escape_controls: to_stdout && io::stdout().is_terminal(),
-    };
+impl Flags {
+    pub fn options(&self) -> DisassembleOptions {
+        let to_stdout = output::is_stdout(&self.output);
+        let wants_color = || anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+        DisassembleOptions {
+            header: !self.no_header,
+            indent: !self.no_indent,
+            friendly_names: !self.raw_id,
+            nested_indent: self.nested_indent,
+            reorder_blocks: self.reorder_blocks,
+            offsets: self.offsets,
+            comments: self.comment,
+            color: to_stdout && !self.no_color && (self.color || wants_color()),
+            unknown_opcodes: self.handle_unknown_opcodes,
+            exact: false,
+            escape_controls: to_stdout && io::stdout().is_terminal(),
+        }
+    }
+}
+
+pub fn run(Args { flags, exact, grammar }: Args) -> Outcome {
+    let bytes = input::read(&flags.file)?;
+    let module = input::module_with(&flags.file, &bytes, grammar.load()?)?;
+    let options = DisassembleOptions { exact, ..flags.options() };
     let text = text::disassemble_to_bytes(&module, &options).map_err(|error| {
-        Failure::input(&args.file, format!("{error}\n`spvx dis --exact` prints such a module as it is"))
+        Failure::input(&flags.file, format!("{error}\n`spvx dis --exact` prints such a module as it is"))
     })?;
-    output::write(&args.output, &text)
+    output::write(&flags.output, &text)
 }

@@ -8,15 +8,17 @@ mod explain;
 mod failure;
 mod input;
 mod link;
+mod old_names;
 mod output;
 mod reflect;
 mod render;
+mod setup;
 mod validate;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use std::process::ExitCode;
 
-/// Validate, assemble and disassemble SPIR-V
+/// Validate, assemble, disassemble, reflect, edit and link SPIR-V
 #[derive(Parser)]
 #[command(name = "spvx", version, propagate_version = true, args_override_self = true, after_help = AFTER_HELP)]
 enum Command {
@@ -36,12 +38,21 @@ enum Command {
     Link(link::Args),
     /// Draw the control-flow graphs, as Graphviz text
     Cfg(cfg::Args),
+    /// Make the links spirv-val, spirv-as, spirv-dis and spirv-link, which take those tools' arguments
+    OldNames(setup::OldNames),
+    /// Print completions for a shell
+    Completions(setup::Completions),
+    /// Write the man pages
+    Man(setup::Man),
 }
 
 const AFTER_HELP: &str = "A module may be a binary, a hex stream or assembly text; `-` is standard input.\n\
     Exit status: 0 for success, 1 if the input is at fault, 2 for a wrong call or an I/O failure.";
 
 fn main() -> ExitCode {
+    if let Some(status) = std::env::args_os().next().and_then(|program| old_names::run_as(&program)) {
+        return status;
+    }
     let outcome = match Command::parse() {
         Command::Val(args) => validate::run(args),
         Command::Explain(args) => explain::run(args),
@@ -51,6 +62,9 @@ fn main() -> ExitCode {
         Command::Edit(args) => edit::run(args),
         Command::Link(args) => link::run(args),
         Command::Cfg(args) => cfg::run(args),
+        Command::OldNames(args) => args.run(),
+        Command::Completions(args) => args.run(Command::command()),
+        Command::Man(args) => args.run(Command::command()),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

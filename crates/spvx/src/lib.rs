@@ -8,6 +8,7 @@ pub mod analysis;
 pub mod binary;
 pub mod build;
 pub mod diagnostic;
+pub mod drop_in;
 pub mod edit;
 pub mod grammar;
 pub mod limits;

@@ -1,6 +1,11 @@
 //! Every limit of size and nesting that spvx itself sets. Past one, the input is refused.
 //!
 //! The limits that the specification sets on valid modules are in [`crate::validate::Limits`].
+//!
+//! ```
+//! let error = spvx::text::assemble("OpNope\n".repeat(1000), &Default::default()).unwrap_err();
+//! assert_eq!(error.errors.len(), spvx::limits::MAX_ASSEMBLY_ERRORS);
+//! ```
 
 /// The largest binary module, in bytes.
 pub const MAX_MODULE_BYTES: usize = 1 << 30;

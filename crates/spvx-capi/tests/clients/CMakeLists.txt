@@ -1,0 +1,10 @@
+# Builds the tests of the spvx_ functions as C++, against each installed library.
+cmake_minimum_required(VERSION 3.15)
+project(client CXX)
+find_package(spvx 0.1 REQUIRED)
+find_package(Threads REQUIRED)
+set_source_files_properties(api.c PROPERTIES LANGUAGE CXX)
+foreach(kind shared static)
+  add_executable(${kind} api.c)
+  target_link_libraries(${kind} spvx::${kind} Threads::Threads)
+endforeach()
