@@ -1,6 +1,7 @@
 //! The project's own chores: `cargo xtask --help` lists them.
 
 mod bench;
+mod capi;
 mod compare;
 mod corpus;
 mod generated;
@@ -27,6 +28,8 @@ enum Task {
     Mutate(mutate::Args),
     /// Time spvx beside its peers
     Bench(bench::Args),
+    /// Time the C library beside its peers
+    BenchC(capi::Args),
     /// Check and time the builder, the edits and the linker
     Transform(transform::Args),
     /// Generate the tables of reflection, compare it with its peers, and time it
@@ -42,6 +45,7 @@ fn main() -> anyhow::Result<()> {
         Task::Compare(args) => compare::run(args),
         Task::Mutate(args) => mutate::run(args),
         Task::Bench(args) => bench::run(args),
+        Task::BenchC(args) => capi::run(args),
         Task::Transform(args) => transform::run(args),
         Task::Reflect(args) => reflect::run(args),
         Task::Worker => reference::worker::serve(),

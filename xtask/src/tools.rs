@@ -31,3 +31,11 @@ pub fn install(package: &str) -> Result<PathBuf> {
 pub fn reference() -> Result<PathBuf> {
     std::env::var_os("SPIRV_TOOLS_PREFIX").map_or_else(|| install("spirv-tools=2026.4"), |prefix| Ok(prefix.into()))
 }
+
+/// Builds a package as users do, and gives the folder of the result.
+pub fn release_build(package: &str) -> Result<PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--release", "--package", package]).current_dir(workspace());
+    ensure!(cargo.status()?.success(), "cannot build {package}");
+    Ok(workspace().join("target/release"))
+}

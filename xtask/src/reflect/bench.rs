@@ -48,7 +48,7 @@ fn race(bench: &Bench, job: &str, peer: impl Fn(&[u32]) -> bool + std::panic::Re
 /// More room than `SpvReflectShaderModule` takes, which is under 2 KiB.
 type Storage = std::mem::MaybeUninit<[u64; 1024]>;
 
-struct SpirvReflect {
+pub struct SpirvReflect {
     create: unsafe extern "C" fn(flags: u32, size: usize, code: *const u32, module: *mut Storage) -> i32,
     destroy: unsafe extern "C" fn(module: *mut Storage),
     _library: Library,
@@ -57,7 +57,7 @@ struct SpirvReflect {
 impl SpirvReflect {
     const NO_COPY: u32 = 1;
 
-    fn open(path: PathBuf) -> Result<SpirvReflect> {
+    pub fn open(path: PathBuf) -> Result<SpirvReflect> {
         // SAFETY: the caller names SPIRV-Reflect, whose header gives these signatures.
         unsafe {
             let library = Library::new(&path).with_context(|| format!("cannot load {}", path.display()))?;
@@ -67,7 +67,7 @@ impl SpirvReflect {
         }
     }
 
-    fn reflect(&self, words: &[u32]) -> bool {
+    pub fn reflect(&self, words: &[u32]) -> bool {
         let mut module = Storage::uninit();
         // SAFETY: the words outlive the module, which is destroyed only if it was made.
         unsafe {

@@ -4,6 +4,8 @@ mod bench;
 mod compare;
 mod tables;
 
+pub use bench::SpirvReflect;
+
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]

@@ -17,12 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut cargo = Command::new(env!("CARGO"));
-    ensure!(
-        cargo.args(["build", "--release", "--package", "spvx-cli"]).current_dir(tools::workspace()).status()?.success(),
-        "cannot build spvx"
-    );
-    let (spvx, reference) = (tools::workspace().join("target/release/spvx"), tools::reference()?.join("bin"));
+    let (spvx, reference) = (tools::release_build("spvx-cli")?.join("spvx"), tools::reference()?.join("bin"));
     let paths =
         if args.paths.is_empty() { vec![corpus::root().join("large"), corpus::LIBCLC.into()] } else { args.paths };
     let folder = tempfile::tempdir()?;
