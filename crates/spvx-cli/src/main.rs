@@ -6,6 +6,7 @@ mod disassemble;
 mod edit;
 mod explain;
 mod failure;
+mod huge_pages;
 mod input;
 mod link;
 mod old_names;

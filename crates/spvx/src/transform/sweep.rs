@@ -9,7 +9,6 @@ use hashbrown::HashMap;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
     Stays,
-
     /// It stays, but keeps nothing: the caller takes what goes off its list.
     Lists,
     Goes,
@@ -55,7 +54,8 @@ impl<'m, 'a> Sweep<'m, 'a> {
             let (op, result) = (instruction.op(), instruction.result_id().unwrap_or(Id::NONE));
             let leader = match (fate(instruction), target_of(instruction)) {
                 (Fate::Stays, None) => {
-                    sweep.keep(instruction)?;
+                    sweep.is_live.set(result, true);
+                    visit_ids(module, instruction, |_, id| sweep.is_live.set(id, true))?;
                     continue;
                 }
                 (Fate::Lists, _) => continue,
@@ -72,7 +72,7 @@ impl<'m, 'a> Sweep<'m, 'a> {
             sweep.candidates.push((instruction.offset() as u32, end as u32, savior));
             if result != Id::NONE {
                 sweep.is_doomed.set(result, true);
-                sweep.revived.extend(sweep.is_live.get(result).then_some(result));
+                sweep.revived.push(result);
             }
             let uses_nothing = matches!(op, Op::Name | Op::MemberName | Op::Decorate | Op::MemberDecorate);
             if let Some(leader) = leader.filter(|_| !uses_nothing) {
@@ -81,8 +81,9 @@ impl<'m, 'a> Sweep<'m, 'a> {
         }
         for &leader in sweep.followers.keys() {
             sweep.is_doomed.set(leader, true);
-            sweep.revived.extend(sweep.is_live.get(leader).then_some(leader));
+            sweep.revived.push(leader);
         }
+        sweep.revived.retain(|&id| sweep.is_live.get(id));
         sweep.spread()?;
         Ok(sweep)
     }

@@ -1,0 +1,30 @@
+//! Asks for huge pages before a large job. An edit touches each page once, so faults take a third of its time.
+
+use std::path::Path;
+
+/// Call it before `files` are read. It is only a hint, so a failure changes nothing.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn expect<'a>(files: impl IntoIterator<Item = &'a Path>) {
+    const HUGE_PAGE: usize = 2 << 20;
+    /// The largest block that glibc can be told to take from its heap.
+    const ROOM: usize = 32 << 20;
+    let bytes: u64 = files.into_iter().filter_map(|file| Some(file.metadata().ok()?.len())).sum();
+    if bytes < 256 << 10 {
+        return;
+    }
+    // SAFETY: the advice covers only the block, and changes no contents. The block is never read or written.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, ROOM as libc::c_int);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, libc::c_int::MAX);
+        let block = libc::malloc(ROOM - HUGE_PAGE);
+        if !block.is_null() {
+            let gap = block.addr().wrapping_neg() % HUGE_PAGE;
+            libc::madvise(block.add(gap), ROOM - 2 * HUGE_PAGE, libc::MADV_HUGEPAGE);
+            // The part before the first huge page stays taken, and the rest serves the next allocations.
+            std::hint::black_box(libc::realloc(block, gap.max(1)));
+        }
+    }
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub fn expect<'a>(_: impl IntoIterator<Item = &'a Path>) {}
