@@ -3,6 +3,7 @@
 mod context;
 mod diagnostic;
 mod enums;
+mod forms;
 mod operands;
 mod options;
 mod parse;

@@ -24,7 +24,7 @@ pub struct spv_parsed_operand_t {
 
 impl spv_parsed_operand_t {
     /// An operand of one word that is no typed literal. `set` is that of an extended instruction.
-    #[inline]
+    #[inline(always)]
     pub fn new(info: OperandInfo, word: usize, set: spv_ext_inst_type_t) -> Self {
         let is_integer = info.class() == OperandClass::Integer;
         spv_parsed_operand_t {
@@ -54,7 +54,7 @@ impl spv_parsed_operand_t {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn operand_type(info: OperandInfo, set: spv_ext_inst_type_t) -> spv_operand_type_t {
     match (info.class(), info.kind()) {
         (OperandClass::Id, OperandKind::IdScope) => SPV_OPERAND_TYPE_SCOPE_ID,

@@ -2,16 +2,12 @@
 
 use super::operands::{set_type, spv_parsed_operand_t};
 use super::spv_ext_inst_type_t::{self, SPV_EXT_INST_TYPE_NONE};
-use super::{spv_context_t, spv_diagnostic, spv_endianness_t, spv_result_t, target_of};
+use super::{forms, spv_context_t, spv_diagnostic, spv_endianness_t, spv_result_t, target_of};
 use crate::boundary::{self, Outcome, call, number, put};
-use spvx::binary::{ByteOrder, Instruction, Module, Value};
+use spvx::binary::{ByteOrder, Module};
 use spvx::drop_in::{Readable, refusal};
-use spvx::grammar::{Grammar, Import, OperandClass, OperandInfo, Quantifier};
-use spvx::spirv::{Id, Op};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
-use std::ops::RangeInclusive;
-use std::sync::OnceLock;
 
 /// The five words of a header.
 #[repr(C)]
@@ -109,14 +105,14 @@ pub unsafe extern "C" fn spvBinaryParse(
 fn walk<T>(module: &Module, mut show: impl FnMut(&spv_parsed_instruction_t) -> Option<T>) -> Outcome<Option<T>> {
     let mut scratch = Vec::with_capacity(32);
     for instruction in module.instructions() {
-        let (op, words) = (instruction.op(), instruction.words());
+        let (op, words, offset) = (instruction.op(), instruction.words(), instruction.offset());
         let set = if op.is_ext_inst() { set_type(module, instruction.id(3)) } else { SPV_EXT_INST_TYPE_NONE };
-        let operands = Plain::operands(instruction).or_else(|| decode(module, instruction, set, &mut scratch));
+        let operands = forms::operands(module, offset, set, &mut scratch);
         let result = instruction.result_id();
-        let is_first = result.is_none_or(|id| module.definition_offset(id) == Some(instruction.offset()));
-        let operands = operands
-            .filter(|_| is_first)
-            .ok_or_else(|| refusal(module, instruction).expect("both look for the same faults"))?;
+        let is_first = result.is_none_or(|id| module.definition_offset(id) == Some(offset));
+        let Some(operands) = operands.filter(|_| is_first) else {
+            return Err(refusal(module, module.instruction_at(offset)).expect("both look for the same faults"));
+        };
         let stop = show(&spv_parsed_instruction_t {
             words: words.as_ptr(),
             num_words: words.len() as u16,
@@ -132,74 +128,4 @@ fn walk<T>(module: &Module, mut show: impl FnMut(&spv_parsed_instruction_t) -> O
         }
     }
     Ok(None)
-}
-
-/// The operands of any instruction, or none if it is faulty.
-#[inline(never)]
-fn decode<'s>(
-    module: &Module,
-    instruction: Instruction,
-    set: spv_ext_inst_type_t,
-    operands: &'s mut Vec<spv_parsed_operand_t>,
-) -> Option<&'s [spv_parsed_operand_t]> {
-    operands.clear();
-    for operand in module.operands(instruction) {
-        let operand = operand.ok()?;
-        let parsed = spv_parsed_operand_t::new(operand.info, operand.word, set);
-        operands.push(match operand.value {
-            Value::Id(Id::NONE) => return None,
-            Value::Number(number) => parsed.with_number(number.ty),
-            Value::String(string) => spv_parsed_operand_t { num_words: string.word_count() as u16, ..parsed },
-            _ => parsed,
-        });
-    }
-    let is_unknown = instruction.op() == Op::ExtInstImport && module.import(instruction.id(1)) == Some(Import::Unknown);
-    (!is_unknown).then_some(operands)
-}
-
-/// The operands that an opcode starts with, as far as they are single ids and integers. Most instructions have no
-/// others, so all of one opcode share this array, and none needs to be decoded.
-struct Plain {
-    operands: Vec<spv_parsed_operand_t>,
-    /// How many of them make a whole instruction.
-    counts: RangeInclusive<usize>,
-    /// Bit n is set if operand n is an id.
-    ids: u32,
-}
-
-impl Plain {
-    /// The opcodes above are those of extensions, and rare.
-    const OPCODES: usize = 512;
-    const MOST_OPERANDS: usize = 16;
-
-    #[inline]
-    fn operands(instruction: Instruction) -> Option<&'static [spv_parsed_operand_t]> {
-        static ALL: [OnceLock<Plain>; Plain::OPCODES] = [const { OnceLock::new() }; Plain::OPCODES];
-        let (op, words) = (instruction.op(), instruction.words_from(1));
-        let plain = ALL.get(usize::from(op.0))?.get_or_init(|| Plain::new(op));
-        let has_zero_id = || words.iter().enumerate().any(|(index, &word)| word == 0 && plain.ids >> index & 1 != 0);
-        plain.operands.get(..words.len()).filter(|_| plain.counts.contains(&words.len()) && !has_zero_id())
-    }
-
-    #[cold]
-    fn new(op: Op) -> Plain {
-        let instruction = Grammar::builtin().instruction(op);
-        let infos = || instruction.into_iter().flat_map(|instruction| instruction.operands());
-        let is_id = |info: &OperandInfo| {
-            matches!(info.class(), OperandClass::ResultType | OperandClass::Result | OperandClass::Id)
-        };
-        let is_plain = |info: &OperandInfo| {
-            (is_id(info) || info.class() == OperandClass::Integer) && info.quantifier() != Quantifier::Pairs
-        };
-        let repeats = |info: OperandInfo| if info.quantifier() == Quantifier::Many { usize::MAX } else { 1 };
-        let repeated = infos().take_while(is_plain).flat_map(|info| std::iter::repeat_n(info, repeats(info)));
-        let plain: Vec<_> = repeated.take(Self::MOST_OPERANDS).collect();
-        let required = infos().take_while(|info| info.quantifier() == Quantifier::One).count();
-        let parsed = |(word, &info)| spv_parsed_operand_t::new(info, word, SPV_EXT_INST_TYPE_NONE);
-        Plain {
-            operands: (1..).zip(&plain).map(parsed).collect(),
-            counts: if instruction.is_some() { required } else { usize::MAX }..=plain.len(),
-            ids: (0..).zip(&plain).map(|(index, info)| u32::from(is_id(info)) << index).sum(),
-        }
-    }
 }
