@@ -7,6 +7,7 @@ use super::handles::Kind;
 use super::type_table::instructions;
 use super::{Builder, Label};
 use crate::binary::{HEADER_WORDS, Header, Module, Section, push_string};
+use crate::grammar::OperandClass;
 use crate::limits::{MAX_INSTRUCTION_WORDS, MAX_MODULE_BYTES};
 use crate::spirv::{Id, Op, StorageClass, Version};
 use crate::validate::validate;
@@ -143,15 +144,19 @@ impl<'g> Builder<'g> {
         let declarations = &self.buffers[Home::DECLARATIONS];
         let (drafts, others): (Vec<_>, Vec<_>) = self.types[1..].iter().partition(|info| info.is_draft);
         let mut unused = Vec::new();
-        // A draft comes after its parts. A literal that looks like the id of one only keeps it needlessly.
+        // A draft comes after its parts.
         for info in others.into_iter().chain(drafts.into_iter().rev()) {
             let words = declarations.instruction(info.offset.unwrap_or_default() as usize);
             if info.is_draft && !info.is_used && !is_used[words[1] as usize] {
                 unused.push(words[1]);
             } else {
-                words[2..]
-                    .iter()
-                    .for_each(|&part| is_used.get_mut(part as usize).into_iter().for_each(|is_used| *is_used = true));
+                // Past what the grammar knows, any word may be an id.
+                let declaration = self.options.grammar.instruction(info.op);
+                let classes = declaration.into_iter().flat_map(|it| it.operands().skip(1).map(|it| it.class()));
+                let parts = words[2..].iter().zip(classes.chain(std::iter::repeat(OperandClass::Id)));
+                for (&part, _) in parts.filter(|&(_, class)| class == OperandClass::Id) {
+                    is_used.get_mut(part as usize).into_iter().for_each(|is_used| *is_used = true);
+                }
             }
         }
         unused.sort_unstable();

@@ -87,6 +87,20 @@ fn the_steps_to_a_block_leave_no_types_behind() {
     assert_eq!((count(Op::TypeStruct), count(Op::TypeArray), module.debug_names().count()), (3, 1, 3));
 }
 
+#[test]
+fn a_literal_does_not_keep_the_step_whose_id_it_equals() {
+    for earlier_ids in 0..70u32 {
+        let module = built(Target::Vulkan1_3, |b| {
+            (0..earlier_ids).for_each(|value| _ = b.constant(value));
+            let long = b.int(64, Sign::Unsigned);
+            let array = b.runtime_array(long);
+            let block = b.block("Block", [array], Base);
+            b.descriptor(0, 0, StorageClass::StorageBuffer, block);
+        });
+        assert_eq!(module.types().filter(|ty| ty.op() == Op::TypeStruct).count(), 1, "{earlier_ids}");
+    }
+}
+
 fn random_type(b: &mut Builder, rng: &mut fastrand::Rng, depth: u32) -> Type {
     let scalar = b.float([16, 32, 64][rng.usize(..3)]);
     match rng.u32(..if depth == 0 { 2 } else { 4 }) {
