@@ -117,6 +117,7 @@ fn tables(tables: &Tables, release: &str) -> Result<String> {
     packed(&mut out, "names", &tables.names, 2)?;
     packed(&mut out, "capabilities", &tables.capabilities, 20)?;
     packed(&mut out, "opcodes", &tables.opcodes, 32)?;
+    packed(&mut out, "result_words", &tables.result_words, 40)?;
     packed(&mut out, "name_slots", &tables.name_slots, 32)?;
     Ok(out.replace("declares: ", "declares: Declares::") + "};\n")
 }

@@ -45,6 +45,7 @@ impl CallGraph {
     pub fn from_instructions<'m>(module: &Module, instructions: impl Iterator<Item = Instruction<'m>>) -> CallGraph {
         let mut graph = CallGraph::default();
         let mut sites = Vec::new();
+        graph.functions.reserve(instructions.size_hint().0);
         for instruction in instructions {
             match instruction.op() {
                 Op::Function => graph.functions.push((instruction.offset(), 0)),

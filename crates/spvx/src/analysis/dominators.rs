@@ -43,7 +43,7 @@ impl Graph {
     /// Where the edges of `block` lead, in the order in which they were added.
     #[inline]
     pub fn edges(&self, block: BlockIndex) -> &[BlockIndex] {
-        let start = (block as usize).checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        let start = self.ends.get((block as usize).wrapping_sub(1)).copied().unwrap_or(0);
         &self.targets[start as usize..self.ends[block as usize] as usize]
     }
 

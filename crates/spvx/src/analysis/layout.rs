@@ -126,7 +126,9 @@ struct Aggregate {
 impl<'a> Layout<'a> {
     /// `relaxed` lets a vector that is a member align to its component, as `VK_KHR_relaxed_block_layout` does.
     pub fn new(analysis: &'a Analysis<'a>, opaque: OpaqueLayouts, pointer_size: u32, relaxed: bool) -> Self {
-        let (aggregate_places, aggregates) = (analysis.module.id_map(), vec![Aggregate::default()]);
+        let (aggregate_places, mut aggregates) =
+            (analysis.module.id_map(), Vec::with_capacity(analysis.types().len() / 2 + 1));
+        aggregates.push(Aggregate::default());
         let mut layout = Layout { analysis, opaque, pointer_size, relaxed, aggregate_places, aggregates };
         for ty in analysis.types() {
             let aggregate = match ty.op {

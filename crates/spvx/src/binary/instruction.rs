@@ -13,30 +13,33 @@ use std::fmt;
 pub struct Instruction<'a> {
     words: &'a [u32],
     offset: u32,
+    op: Op,
     result_word: u8,
 }
 
 impl<'a> Instruction<'a> {
     /// Stands in for a missing instruction: an `OpNop` of no words.
-    pub const NONE: Instruction<'static> = Instruction { words: &[], offset: 0, result_word: 0 };
+    pub const NONE: Instruction<'static> = Instruction { words: &[], offset: 0, op: Op::Nop, result_word: 0 };
 
     /// The instruction that starts at word `offset` of `module`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(module: &'a [u32], offset: usize, grammar: &Grammar) -> Option<Self> {
         let first = *module.get(offset)?;
         let words = module.get(offset..offset + (first >> 16) as usize)?;
-        Some(Instruction { words, offset: offset as u32, result_word: grammar.result_word(Op(first as u16)) })
+        let op = Op(first as u16);
+        Some(Instruction { words, offset: offset as u32, op, result_word: grammar.result_word(op) })
     }
 
     /// Other words, standing in this instruction's place and with its result.
     pub(crate) fn with_words(self, words: &[u32]) -> Instruction<'_> {
-        Instruction { words, offset: self.offset, result_word: self.result_word }
+        let op = Op(words.first().map_or(0, |&first| first as u16));
+        Instruction { words, offset: self.offset, op, result_word: self.result_word }
     }
 
     /// The opcode.
     #[inline]
     pub fn op(self) -> Op {
-        Op(self.word(0) as u16)
+        self.op
     }
 
     /// All its words.

@@ -165,7 +165,7 @@ impl<'a> Module<'a> {
 
     /// The instruction at an [offset](Instruction::offset), or [`Instruction::NONE`] at offset zero
     /// and past the end.
-    #[inline]
+    #[inline(always)]
     pub fn instruction_at(&self, offset: usize) -> Instruction<'_> {
         Instruction::at(&self.words, offset, self.grammar).filter(|_| offset != 0).unwrap_or(Instruction::NONE)
     }
@@ -176,13 +176,13 @@ impl<'a> Module<'a> {
     }
 
     /// The first instruction that defines `id`.
-    #[inline]
+    #[inline(always)]
     pub fn definition(&self, id: Id) -> Option<Instruction<'_>> {
         Instruction::at(&self.words, self.definition_offset(id)?, self.grammar)
     }
 
     /// As [`Module::definition`], with [`Instruction::NONE`] for an undefined id.
-    #[inline]
+    #[inline(always)]
     pub fn def(&self, id: Id) -> Instruction<'_> {
         self.definition(id).unwrap_or(Instruction::NONE)
     }

@@ -32,6 +32,11 @@ impl Section {
     /// The section of `op` when it stands outside a function.
     #[inline]
     pub fn of(op: Op, grammar: &Grammar) -> Section {
+        Section::of_declaring(op, grammar.row(op).declares)
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_declaring(op: Op, declares: Declares) -> Section {
         match op {
             Op::Capability | Op::ConditionalCapabilityINTEL => Section::Capabilities,
             Op::Extension | Op::ConditionalExtensionINTEL => Section::Extensions,
@@ -54,7 +59,7 @@ impl Section {
             | Op::ConstantStringAMDX
             | Op::SpecConstantStringAMDX => Section::Declarations,
             Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => Section::Annotations,
-            _ if grammar.row(op).declares != Declares::Other || Section::is_shared(op) => Section::Declarations,
+            _ if declares != Declares::Other || Section::is_shared(op) => Section::Declarations,
             _ => Section::Code,
         }
     }

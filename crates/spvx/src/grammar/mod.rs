@@ -25,7 +25,8 @@ pub(crate) use expect::{Expected, is_spec_op};
 pub use info::{EnumerantInfo, Gate, InstructionInfo, OperandInfo};
 
 use crate::spirv::Op;
-use tables::{CORE_SCOPE, FIRST_SET_SCOPE, InstructionRow, Matching, Span, Tables};
+use std::borrow::Cow;
+use tables::{CORE_SCOPE, FIRST_SET_SCOPE, InstructionRow, Matching, OperandRow, Span, Tables};
 
 /// A kind of operand, such as `IdRef` or `StorageClass`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -139,7 +140,7 @@ impl Grammar {
     }
 
     /// The enumerant of `kind` with this value. For a mask, `value` is zero or a single bit.
-    #[inline]
+    #[inline(always)]
     pub fn enumerant(&self, kind: OperandKind, value: u32) -> Option<EnumerantInfo<'_>> {
         let kind_row = &self.tables.kinds[usize::from(kind.0)];
         let rows = &self.tables.enumerants[kind_row.enumerants.range()];
@@ -252,12 +253,25 @@ impl Grammar {
         &self.tables.instructions[usize::from(row)]
     }
 
+    /// The rows of a core instruction and of its operands in the built-in grammar, at compile time.
+    pub(crate) const fn builtin_rows(op: Op) -> (&'static InstructionRow, &'static [OperandRow]) {
+        let Tables {
+            opcodes: Cow::Borrowed(opcodes),
+            instructions: Cow::Borrowed(instructions),
+            operands: Cow::Borrowed(operands),
+            ..
+        } = &BUILTIN.tables
+        else {
+            unreachable!()
+        };
+        let row = &instructions[opcodes[op.0 as usize] as usize];
+        (row, operands.split_at(row.operands.range().end).0.split_at(row.operands.range().start).1)
+    }
+
     /// The word that holds the result id of `op`, or zero.
     #[inline]
     pub(crate) fn result_word(&self, op: Op) -> u8 {
-        let row = self.tables.opcodes.get(usize::from(op.0)).copied().unwrap_or(0);
-        // No panic on this path, so that a caller that ignores the answer pays nothing.
-        self.tables.instructions.get(usize::from(row)).map_or(0, |row| row.result)
+        self.tables.result_words.get(usize::from(op.0)).copied().unwrap_or(0)
     }
 
     #[inline]
@@ -279,13 +293,13 @@ impl Grammar {
         &self.tables.instructions[self.tables.sets[usize::from(set.0)].instructions.range()]
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_name(&self, scope: u16, name: &[u8]) -> Option<usize> {
         let slots = &*self.tables.name_slots;
         let mut slot = tables::hash_name(scope, name);
         loop {
             let row = &self.tables.names[usize::from(slots[slot & (slots.len() - 1)]).checked_sub(1)?];
-            if row.scope == scope && self.tables.text.as_bytes()[row.name.range()] == *name {
+            if row.scope == scope && tables::is_same_name(&self.tables.text.as_bytes()[row.name.range()], name) {
                 return Some(usize::from(row.row));
             }
             slot += 1;

@@ -14,7 +14,7 @@ impl Span {
     pub const MAX_START: usize = (u32::MAX >> Self::LEN_BITS) as usize;
 
     #[inline]
-    pub fn range(self) -> std::ops::Range<usize> {
+    pub const fn range(self) -> std::ops::Range<usize> {
         let start = (self.0 >> Self::LEN_BITS) as usize;
         start..start + (self.0 as usize & Self::MAX_LEN)
     }
@@ -137,6 +137,8 @@ pub struct Tables {
     pub instructions: Cow<'static, [InstructionRow]>,
     /// The instruction row of each core opcode.
     pub opcodes: Cow<'static, [u16]>,
+    /// [`InstructionRow::result`] of each core opcode, which every pass over a module needs.
+    pub result_words: Cow<'static, [u8]>,
     pub operands: Cow<'static, [OperandRow]>,
     pub kinds: Cow<'static, [KindRow]>,
     pub enumerants: Cow<'static, [EnumerantRow]>,
@@ -155,6 +157,23 @@ pub struct Tables {
 #[inline]
 pub fn rank(class: OperandClass, value: u32) -> u32 {
     if class == OperandClass::Mask { 32 - value.leading_zeros() } else { value }
+}
+
+/// `a == b`, without the call to `memcmp` that costs more than comparing a short name.
+#[inline(always)]
+pub fn is_same_name(a: &[u8], b: &[u8]) -> bool {
+    #[inline(always)]
+    fn ends_agree<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        (a.first_chunk::<N>() == b.first_chunk()) & (a.last_chunk::<N>() == b.last_chunk())
+    }
+    a.len() == b.len()
+        && match a.len() {
+            8..=16 => ends_agree::<8>(a, b),
+            4..8 => ends_agree::<4>(a, b),
+            17..=32 => ends_agree::<16>(a, b),
+            2..4 => ends_agree::<2>(a, b),
+            _ => a == b,
+        }
 }
 
 #[inline]

@@ -28,6 +28,7 @@ mod rules;
 mod signature;
 mod stages;
 mod structure;
+mod unroll;
 mod vuid;
 mod whole;
 

@@ -3,6 +3,7 @@
 use super::report::Check;
 use super::rule::Rule;
 use super::site::Site;
+use super::unroll::try_each;
 use crate::analysis::{Class, Type};
 use crate::spirv::Op;
 
@@ -100,16 +101,23 @@ impl Want {
     pub fn check(&self, s: &Site, word: usize, first: usize) -> Check {
         let other_word = if self.other == RESULT { 1 } else { first + usize::from(self.other) - 1 };
         let id = s.type_id(word);
-        if self.relations == SAME_TYPE && self.class == Class::ANY && self.rule.is_none() && id == s.type_id(other_word)
+        if self.relations & !SAME_LANES == SAME_TYPE
+            && self.class == Class::ANY
+            && self.rule.is_none()
+            && id == s.type_id(other_word)
         {
             return Ok(());
         }
         let ty = s.cx.ty(id);
-        let is_plain = self.relations & !(SAME_LANES | SAME_WIDTH) == 0 && self.kind == Op::Nop && ty.is(self.class);
+        let is_plain = self.relations & !(SAME_LANES | SAME_WIDTH | SAME_COMPONENT | IS_COMPONENT) == 0
+            && (self.kind == Op::Nop || self.kind == ty.op)
+            && ty.is(self.class);
         let agrees = || {
             let other = s.ty(other_word);
             (self.relations & SAME_LANES == 0 || (ty.lanes == other.lanes && ty.lanes != 0))
                 && (self.relations & SAME_WIDTH == 0 || ty.width == other.width)
+                && (self.relations & SAME_COMPONENT == 0 || ty.leaf == other.leaf)
+                && (self.relations & IS_COMPONENT == 0 || ty.id == other.leaf)
         };
         if !(is_plain && (self.relations == 0 || agrees())) {
             self.check_fully(s, word, other_word)?;
@@ -177,9 +185,11 @@ fn same_lanes(s: &Site, word: usize, ty: &Type, other: &Type, other_word: usize)
 /// Checks the operands from word `first` on. Those that are absent are optional.
 #[inline(always)]
 pub fn check_operands(s: &Site, wants: &[Want], first: usize) -> Check {
-    for (want, word) in wants.iter().zip(first..s.word_count()) {
-        want.check(s, word, first)?;
-    }
+    try_each(
+        wants,
+        #[inline(always)]
+        |index, want| if s.has(first + index) { want.check(s, first + index, first) } else { Ok(()) },
+    )?;
     match wants.last() {
         Some(last) if last.relations & REPEATED != 0 => {
             (first + wants.len()..s.word_count()).try_for_each(|word| last.check_repeated(s, word, first))

@@ -113,9 +113,15 @@ impl<'a> Site<'a> {
     }
 
     /// The id at `word` must be defined by one of `ops`.
-    #[inline]
+    #[inline(always)]
     pub fn expect_def(&self, word: usize, ops: &[Op]) -> Check {
-        if ops.contains(&self.def(word).op()) { Ok(()) } else { self.wrong_def(word, &one_of(ops)) }
+        if ops.contains(&self.def(word).op()) { Ok(()) } else { self.not_from(word, ops) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn not_from(&self, word: usize, ops: &[Op]) -> Check {
+        self.wrong_def(word, &one_of(ops))
     }
 
     /// The id at `word` must be a type.

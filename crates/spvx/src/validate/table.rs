@@ -114,11 +114,9 @@ impl<const ROWS: usize, const NUMBERS: usize> Dispatch<ROWS, NUMBERS> {
     }
 
     #[inline(always)]
-    pub fn get(&self, number: u32) -> Option<&Row> {
-        self.places
-            .get(number as usize)
-            .filter(|&&place| place != 0)
-            .and_then(|&place| self.rows.get(usize::from(place)))
+    pub const fn get(&self, number: u32) -> Option<&Row> {
+        let place = if (number as usize) < NUMBERS { self.places[number as usize] as usize } else { 0 };
+        if place != 0 && place < ROWS { Some(&self.rows[place]) } else { None }
     }
 }
 

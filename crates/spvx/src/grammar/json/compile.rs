@@ -99,6 +99,9 @@ impl Compiler {
             let opcodes = self.tables.opcodes.to_mut();
             opcodes.resize(opcodes.len().max(opcode + 1), 0);
             opcodes[opcode] = narrow(row)?;
+            let result_words = self.tables.result_words.to_mut();
+            result_words.resize(opcodes.len(), 0);
+            result_words[opcode] = self.tables.instructions[row].result;
         }
         self.core_kinds = kinds;
         Ok(())

@@ -83,8 +83,10 @@ impl<'t, 'g> Assembler<'t, 'g> {
         let mut result = None;
         if self.lexer.is_at_result() {
             result = Some(self.lexer.place());
-            self.lexer.advance();
-            self.punctuation(b"=")?;
+            if !self.lexer.skip_plain_equals() {
+                self.lexer.advance();
+                self.punctuation(b"=")?;
+            }
         }
         let Some(info) = self.grammar.instruction_named(self.lexer.token()) else { return self.unnamed(result) };
         if info.has_result() != result.is_some() || (info.row.gate != 0 && !self.is_available(info)) {
@@ -221,7 +223,7 @@ impl<'t, 'g> Assembler<'t, 'g> {
     fn recover(&mut self) -> bool {
         let mut start = Lexer::starting_at(self.text, self.first_byte);
         if start.is_at_result() {
-            self.spoiled.extend(self.symbols.id(&start.token()[1..]).ok());
+            self.spoiled.extend(self.symbols.id(self.text, start.place()).ok());
             (0..2).for_each(|_| start.advance());
         }
         while !self.lexer.is_at_end()

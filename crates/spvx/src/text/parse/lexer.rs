@@ -34,6 +34,17 @@ impl<'t> Lexer<'t> {
         };
     }
 
+    /// Advances twice, if the next token is `=` and one space follows it.
+    #[inline(always)]
+    pub fn skip_plain_equals(&mut self) -> bool {
+        let is_plain = matches!(self.text.get(self.next..self.next + 3), Some(b"= O"));
+        if is_plain {
+            self.next += 2;
+            self.advance();
+        }
+        is_plain
+    }
+
     #[inline(always)]
     pub fn token(&self) -> &'t [u8] {
         &self.text[self.start..self.end]

@@ -104,7 +104,7 @@ impl<'g> Assembler<'_, 'g> {
 
     #[inline(always)]
     fn id(&mut self, place: Range<usize>) -> Result<(), Failed> {
-        match self.symbols.id(&self.text[place.start + 1..place.end]) {
+        match self.symbols.id(self.text, place.clone()) {
             Ok(id) => self.words.push(id.0),
             Err(NameError::Malformed) => {
                 return Err(self.fail_at(place, "an id is `%` and letters, digits or underscores"));

@@ -19,8 +19,9 @@ impl Preamble {
             refuse_other_formats(text)?;
         }
         let mut preamble = Preamble::default();
-        let mut start = 0;
-        for line in text[..lexer.place().start].split(|&byte| byte == b'\n') {
+        let (mut start, comments) = (0, &text[..lexer.place().start]);
+        for end in memchr::memchr_iter(b'\n', comments).chain([comments.len()]) {
+            let line = &comments[start..end];
             let comment = line.trim_ascii_start();
             if let Some(stamp) = Stamp::parse(comment) {
                 preamble.stamp =

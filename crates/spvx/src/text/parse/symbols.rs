@@ -3,17 +3,22 @@
 use super::SyntaxError;
 use super::lexer::Lexer;
 use crate::binary::IdMap;
+use crate::grammar::tables::is_same_name;
 use crate::spirv::Id;
 use crate::text::exact;
 use crate::text::literal::parse_unsigned;
 use crate::text::print::numeral;
-use hashbrown::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
 
 pub struct Symbols<'t> {
     numbering: Numbering,
     /// The ids of names that are numbers, which most are.
     numerals: IdMap<u32>,
-    names: HashMap<&'t [u8], Id>,
+    names: HashTable<(&'t [u8], Id)>,
+    hasher: RandomState,
     /// The ids that numbers have claimed and that are not yet passed, falling.
     reserved: Vec<u32>,
     next: u32,
@@ -40,7 +45,8 @@ impl<'t> Symbols<'t> {
         Symbols {
             numbering: Numbering::Fresh,
             numerals: IdMap::new(text.len() / 16),
-            names: HashMap::with_capacity((text.len() / 128).min(1024)),
+            names: HashTable::with_capacity((text.len() / 128).min(1024)),
+            hasher: RandomState::default(),
             reserved: Vec::new(),
             next: 1,
             bound: 1,
@@ -61,7 +67,7 @@ impl<'t> Symbols<'t> {
         for row in exact::table(text).ok_or_else(|| SyntaxError::new(text, text.len()..text.len(), missing()))? {
             let (name, id) =
                 row.map_err(|place| SyntaxError::new(text, place, "expected `; %name = id` in the table of ids"))?;
-            symbols.names.insert(name, id);
+            symbols.insert(name, id);
             symbols.bound = symbols.bound.max(id.0 + 1);
             symbols.next = symbols.next.max(symbols.bound);
         }
@@ -73,10 +79,12 @@ impl<'t> Symbols<'t> {
         self.bound
     }
 
-    /// The id of `name`, which is given without its `%`.
+    /// The id of the token at `place`, which starts with `%`.
     #[inline(always)]
-    pub fn id(&mut self, name: &'t [u8]) -> Result<Id, NameError> {
-        let Some(number) = short_numeral(name) else { return self.id_of_name(name) };
+    pub fn id(&mut self, text: &'t [u8], place: Range<usize>) -> Result<Id, NameError> {
+        let Some(number) = short_numeral(text, place.clone()) else {
+            return self.id_of_name(&text[place.start + 1..place.end]);
+        };
         match self.numerals.get(number) {
             0 => {
                 let id = if self.numbering == Numbering::Fresh { self.fresh()? } else { self.keep(number)? };
@@ -87,9 +95,23 @@ impl<'t> Symbols<'t> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn id_of_name(&mut self, name: &'t [u8]) -> Result<Id, NameError> {
-        self.names.get(name).copied().map_or_else(|| self.add_name(name), Ok)
+        match self.names.find(
+            hash(&self.hasher, name),
+            #[inline(always)]
+            |&(other, _)| is_same_name(other, name),
+        ) {
+            Some(&(_, id)) => Ok(id),
+            None => self.add_name(name),
+        }
+    }
+
+    fn insert(&mut self, name: &'t [u8], id: Id) {
+        let hash = |name| hash(&self.hasher, name);
+        self.names
+            .entry(hash(name), |&(other, _)| is_same_name(other, name), |&(other, _)| hash(other))
+            .insert((name, id));
     }
 
     #[inline(never)]
@@ -101,7 +123,7 @@ impl<'t> Symbols<'t> {
             Some(number) => self.keep(number)?,
             None => self.fresh()?,
         };
-        self.names.insert(name, id);
+        self.insert(name, id);
         Ok(id)
     }
 
@@ -116,8 +138,10 @@ impl<'t> Symbols<'t> {
     fn reserve_numbers(&mut self, text: &[u8]) {
         let mut lexer = Lexer::starting_at(text, 0);
         while !lexer.is_at_end() {
-            let number =
-                lexer.token().strip_prefix(b"%").and_then(|name| short_numeral(name).or_else(|| self.own_number(name)));
+            let number = lexer
+                .token()
+                .strip_prefix(b"%")
+                .and_then(|name| short_numeral(text, lexer.place()).or_else(|| self.own_number(name)));
             if let Some(number) = number.filter(|&number| number.0 >= self.next && self.numerals.get(number) == 0) {
                 self.numerals.set(number, number.0);
                 self.reserved.push(number.0);
@@ -145,9 +169,27 @@ impl<'t> Symbols<'t> {
     }
 }
 
-/// A number of up to nine digits without a leading zero.
 #[inline(always)]
-fn short_numeral(name: &[u8]) -> Option<Id> {
-    let ([b'1'..=b'9', ..], ..10) = (name, name.len()) else { return None };
-    name.iter().try_fold(0, |number, &c| c.is_ascii_digit().then(|| number * 10 + u32::from(c - b'0'))).map(Id)
+fn hash(state: &RandomState, name: &[u8]) -> u64 {
+    let mut hasher = state.build_hasher();
+    hasher.write(name);
+    hasher.finish()
+}
+
+/// The number after the `%` at `place`, if it has up to eight digits and no leading zero. All digits are read at
+/// once, as a loop over them would be mispredicted.
+#[inline(always)]
+fn short_numeral(text: &[u8], place: Range<usize>) -> Option<Id> {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let rest = &text[place.start + 1..];
+    let ([b'1'..=b'9', ..], length @ 1..=8) = (rest, place.len() - 1) else { return None };
+    let chunk = rest
+        .first_chunk()
+        .copied()
+        .unwrap_or_else(|| std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)));
+    let digits = (u64::from_le_bytes(chunk) ^ (EACH * 0x30)) << (64 - 8 * length);
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let quads = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    let are_digits = (digits | digits.wrapping_add(EACH * 6)) & (EACH * 0xF0) == 0;
+    are_digits.then_some(Id((quads.wrapping_mul(10_000 << 32 | 1) >> 32) as u32))
 }

@@ -31,6 +31,7 @@ pub fn chain_operands(op: Op) -> Option<(usize, usize)> {
     }
 }
 
+#[inline(always)]
 fn chain(s: &Site) -> Check {
     let (cx, result) = (s.cx, s.result());
     let (base_word, first_index) = chain_operands(s.op()).unwrap_or((3, 4));

@@ -73,6 +73,7 @@ fn takes_ids(cx: &Context, decoration: D) -> bool {
     info.is_some_and(|info| info.operands().any(|operand| operand.class() == OperandClass::Id))
 }
 
+#[inline(always)]
 fn decorate(s: &Site) -> Check {
     let (cx, decoration, target) = (s.cx, D(s.word(2)), s.def(1));
     let by_id = s.op() == Op::DecorateId;
@@ -142,7 +143,7 @@ fn check_id_operands(s: &Site, first: usize, decoration: D) -> Check {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn check_target(s: &Site, decoration: D, target: Instruction) -> Check {
     let (cx, op) = (s.cx, target.op());
     let (is_fit, needed) = match placement(decoration).0 {
@@ -222,6 +223,7 @@ pub fn check_member(s: &Site, word: usize) -> Check {
     Ok(())
 }
 
+#[inline(always)]
 fn decorate_member(s: &Site) -> Check {
     check_member(s, 1)?;
     let decoration = D(s.word(3));

@@ -22,7 +22,7 @@ pub fn not_void(s: &Site, word: usize) -> Check {
     if s.ty(word).op == Op::TypeVoid { s.mismatch(word, format_args!("not be void")) } else { Ok(()) }
 }
 
-#[inline]
+#[inline(always)]
 fn computable(s: &Site) -> Check {
     s.expect_computable(1, s.result())
 }
@@ -118,7 +118,7 @@ pub fn replicate(s: &Site) -> Check {
 }
 
 /// The type that the literal indexes after `composite` select.
-#[inline]
+#[inline(always)]
 fn select(s: &Site, composite: usize) -> Result<Id, crate::validate::report::Reported> {
     let (cx, indexes) = (s.cx, s.words_from(composite + 1));
     require!(
@@ -141,6 +141,7 @@ fn select(s: &Site, composite: usize) -> Result<Id, crate::validate::report::Rep
     Ok(id)
 }
 
+#[inline(always)]
 fn extract(s: &Site) -> Check {
     s.expect_type(1, select(s, 3)?, "the type that the indexes select")?;
     computable(s)

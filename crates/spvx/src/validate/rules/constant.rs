@@ -18,6 +18,7 @@ pub const TABLE: Table = table! { Op:
     Undef | PoisonKHR => gives(by(not_void), &[]).then(computable),
 };
 
+#[inline(always)]
 fn computable(s: &Site) -> Check {
     s.expect_computable(1, s.result())
 }

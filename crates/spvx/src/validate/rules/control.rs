@@ -19,11 +19,12 @@ pub const TABLE: Table = table! { Op:
 static DISTINCT_TARGETS: StageLimit =
     StageLimit::not(Stages::MAXIMAL_RECONVERGENCE).because("a conditional branch with one target twice", 0);
 
-#[inline]
+#[inline(always)]
 fn label(s: &Site, word: usize) -> Check {
     s.expect_def(word, &[Op::Label])
 }
 
+#[inline(always)]
 fn conditional(s: &Site) -> Check {
     require!(
         matches!(s.word_count(), 4 | 6),

@@ -122,6 +122,7 @@ fn generic_cast(s: &Site, generic: usize, specific: usize) -> Check {
     Ok(())
 }
 
+#[inline(always)]
 fn bitcast(s: &Site) -> Check {
     let (cx, result, operand) = (s.cx, s.result(), s.ty(3));
     for word in [1, 3] {

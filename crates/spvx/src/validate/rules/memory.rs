@@ -25,6 +25,7 @@ static MESH_OUTPUT: StageLimit = StageLimit::not(Stages::MESH_EXT).because("read
 static HIT_ATTRIBUTE: StageLimit =
     StageLimit::not(Stages::ANY_HIT.or(Stages::CLOSEST_HIT)).because("writing a HitAttributeKHR variable", 4703);
 
+#[inline(always)]
 fn load(s: &Site) -> Check {
     let (cx, result, pointer) = (s.cx, s.result(), s.ty(3));
     if pointer.pointee() != result.id {
@@ -81,6 +82,7 @@ fn check_small_access(s: &Site, word: usize) -> Check {
     if ty.is(LANES.or(Class::MATRIX)) { Ok(()) } else { s.expect_computable(word, ty) }
 }
 
+#[inline(always)]
 fn store(s: &Site) -> Check {
     let (cx, pointer, object) = (s.cx, s.ty(1), s.ty(2));
     let storage = pointer.storage();

@@ -26,6 +26,7 @@ pub const TABLE: Table = table! { Op:
 };
 
 /// The reference counts a name among the uses of a value.
+#[inline(always)]
 fn name(s: &Site) -> Check {
     if s.cx.storage_only == Contents::NONE { Ok(()) } else { s.expect_computable(1, s.ty(1)) }
 }

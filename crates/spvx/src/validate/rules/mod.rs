@@ -74,8 +74,8 @@ dispatch!(CORE = TABLES);
 
 /// The row of a core opcode; `None` only for one that the built-in grammar lacks.
 #[inline(always)]
-pub fn row(op: Op) -> Option<&'static Row> {
-    CORE.get(op.0.into())
+pub const fn row(op: Op) -> Option<&'static Row> {
+    CORE.get(op.0 as u32)
 }
 
 /// Results that rules compute on first need, so that no input makes them quadratic.
@@ -100,7 +100,7 @@ pub fn operands_taken(s: &Site, takes: Marks) -> Marks {
 }
 
 /// Which operands may refer ahead, of an instruction whose row lets some.
-#[inline]
+#[inline(always)]
 pub fn may_refer_ahead(s: &Site, word: usize) -> bool {
     match s.op() {
         Op::GroupDecorate | Op::GroupMemberDecorate | Op::BranchConditional | Op::Switch => word != 1,

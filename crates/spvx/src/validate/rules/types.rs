@@ -249,6 +249,7 @@ fn structure(s: &Site) -> Check {
     Ok(())
 }
 
+#[inline(always)]
 fn pointer(s: &Site) -> Check {
     require!(
         s.declared(3).exists(),

@@ -14,6 +14,7 @@ pub fn data_type<'a>(cx: &'a Context, variable: Instruction) -> &'a Type {
     cx.ty(if variable.op() == Op::Variable { cx.ty(variable.id(1)).pointee() } else { variable.id(4) })
 }
 
+#[inline(always)]
 fn variable(s: &Site) -> Check {
     let (cx, storage, data) = (s.cx, S(s.word(3)), data_type(s.cx, s.instruction));
     let is_local = cx.function.get() != 0;

@@ -1,5 +1,6 @@
 //! What the walk notes for the rules that span functions.
 
+use crate::binary::Module;
 use crate::spirv::Id;
 
 #[derive(Default)]
@@ -17,6 +18,18 @@ pub struct Code {
     pub has_variable_pointers: bool,
     /// Whether instructions are unknown or out of place, so that functions and their uses cannot be trusted.
     pub is_incomplete: bool,
+}
+
+impl Code {
+    pub fn new(module: &Module) -> Code {
+        let room = (module.instruction_count() / 8).clamp(8, 64);
+        Code {
+            calls: Vec::with_capacity(room),
+            uses: Vec::with_capacity(room),
+            globals: Vec::with_capacity(room),
+            ..Code::default()
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

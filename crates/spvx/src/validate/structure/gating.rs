@@ -22,6 +22,11 @@ impl Passed {
     pub fn has(&self, gate: u16) -> bool {
         is_set(&self.opcodes, gate)
     }
+
+    #[inline]
+    pub fn has_enumerant(&self, gate: u16) -> bool {
+        gate == 0 || is_set(&self.enumerants, gate)
+    }
 }
 
 #[inline]
@@ -71,7 +76,7 @@ impl Walker<'_> {
 
     #[inline]
     pub(super) fn gate_enumerant(&mut self, s: &Site, operand: Operand, info: EnumerantInfo) -> Check {
-        if is_set(&self.gates.enumerants, info.row.gate) {
+        if self.gates.has_enumerant(info.row.gate) {
             Ok(())
         } else {
             self.gate_anew(s.at(operand.word), operand.info.kind(), info)

@@ -76,6 +76,9 @@ impl<'a> Walker<'a> {
         if word == 1 && s.result_word() == Some(2) {
             return marks == Marks::TYPE || self.refer_to_result_type(s, id, marks).is_ok();
         }
+        if marks.has(Marks::FORWARD) && takes.has(Marks::FORWARD) && is_fit_ahead(s, word, id, takes) {
+            return true;
+        }
         if marks.without(takes) != Marks::NONE || marks.has(Marks::FORWARD) {
             return self.refer_to_unusual(s, word, id, marks, takes).is_ok();
         }
@@ -85,7 +88,13 @@ impl<'a> Walker<'a> {
         true
     }
 
+    /// Whether the walk has passed the definition of `id`.
     #[inline]
+    pub(super) fn has_met(&self, id: Id) -> bool {
+        self.ids.get(id).marks.has(Marks::FORWARD)
+    }
+
+    #[inline(always)]
     fn refer_across_blocks(&mut self, s: &Site, word: usize, state: State) {
         // The entry block dominates all, and a phi's operands are judged at their parents.
         if state.block != self.entry_block && s.op() != Op::Phi && self.block != 0 {
@@ -116,9 +125,7 @@ impl<'a> Walker<'a> {
     fn refer_to_unusual(&mut self, s: &Site<'a>, word: usize, id: Id, marks: Marks, takes: Marks) -> Check {
         if marks.has(Marks::FORWARD) {
             self.refer_ahead(s, word, id, takes.has(Marks::FORWARD) && rules::may_refer_ahead(s, word))?;
-            if takes.has(Marks::FUNCTION) && takes.has(Marks::GROUP) {
-                return Ok(());
-            }
+
             return check_sort(s, word, sort_of(s.def(word).op()).without(takes));
         }
         let state = self.ids.get_mut(id);
@@ -200,7 +207,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark_value(&mut self, s: &Site, state: &mut State) {
         let marks = match s.op() {
             Op::Function => {
@@ -229,6 +236,7 @@ impl<'a> Walker<'a> {
         state.marks = state.marks.or(marks);
     }
 
+    #[inline]
     fn mark_type(&mut self, s: &Site, state: &mut State) {
         let (cx, ty) = (s.cx, s.declared(1));
         let is_stage_bound = ty.storage().is_some_and(|storage| rules::storage_limit(cx, storage).is_some());
@@ -254,6 +262,14 @@ fn sort_of(op: Op) -> Marks {
         Op::DecorationGroup => Marks::GROUP,
         _ => Marks::NONE,
     }
+}
+
+#[inline(always)]
+fn is_fit_ahead(s: &Site, word: usize, id: Id, takes: Marks) -> bool {
+    let takes_any_sort = Marks::FUNCTION.or(Marks::FUNCTION_TYPE).or(Marks::GROUP).without(takes) == Marks::NONE;
+    s.cx.module.definition_offset(id).is_some()
+        && rules::may_refer_ahead(s, word)
+        && (takes_any_sort || sort_of(s.cx.module.def(id).op()).without(takes) == Marks::NONE)
 }
 
 fn check_sort(s: &Site, word: usize, unwanted: Marks) -> Check {

@@ -1,6 +1,7 @@
 //! The one walk over all instructions: their shape, gating, order and ids, and then each one's own rule.
 
 mod code;
+mod common;
 mod gating;
 mod ids;
 mod order;
@@ -14,11 +15,14 @@ use super::report::Check;
 use super::rule::Rule;
 use super::rules;
 use super::site::Site;
-use super::table::UNCHECKED;
+use super::table::{Row, UNCHECKED};
 use super::whole::flow::Flow;
 use crate::binary::{IdMap, Instruction, OperandError, OperandFault, Section, Value};
+use crate::grammar::Grammar;
+use crate::grammar::tables::InstructionRow;
 use crate::limits::{MAX_DECORATIONS, MAX_STRUCT_DEPTH};
 use crate::spirv::Op;
+use std::cell::Cell;
 
 /// Faults after which nothing else can be judged.
 pub fn check_header(cx: &Context) -> Check {
@@ -73,11 +77,16 @@ struct Walker<'a> {
     gates: gating::Passed,
     order: order::Order<'a>,
     code: Code,
-    flow: Flow,
+    flow: Box<Flow>,
     /// The number of the current block, counting from 1 through the module; 0 outside functions.
     block: u32,
     /// That of the current function's first block, to which its parameters belong too.
     entry_block: u32,
+}
+
+thread_local! {
+/// The buffers of the last walk, which spare a small module a third of its allocations.
+static SPARE_FLOW: Cell<Option<Box<Flow>>> = const { Cell::new(None) };
 }
 
 /// Checks every instruction in order, and notes what the rules for the whole module need.
@@ -87,24 +96,25 @@ pub fn walk(cx: &Context) -> Code {
         ids: cx.module.id_map(),
         gates: gating::Passed::default(),
         order: order::Order::default(),
-        code: Code::default(),
-        flow: Flow::default(),
+        code: Code::new(cx.module),
+        flow: SPARE_FLOW.take().unwrap_or_default(),
         block: 0,
         entry_block: 0,
     };
+    walker.flow.start_module();
+    let is_builtin = std::ptr::eq(cx.module.grammar(), Grammar::builtin());
     for instruction in cx.module.globals() {
-        let s = cx.at(instruction);
-        _ = walker.place_global(&s);
-        walker.check(&s);
+        let s = &cx.at(instruction);
+        if is_builtin { walker.step_global(s) } else { walker.step_any(s, false) }
     }
     for instruction in cx.module.code() {
-        let s = cx.at(instruction);
-        let op = instruction.op();
-        if !(walker.order.is_in_body() && order::is_plain_in_body(op)) {
-            _ = walker.place_code(&s);
+        let s = &cx.at(instruction);
+        if is_builtin {
+            walker.step_code(s)
+        } else {
+            walker.step_any(s, true)
         }
-        walker.check(&s);
-        if op == Op::FunctionEnd {
+        if instruction.op() == Op::FunctionEnd {
             walker.end_function();
             if cx.log.borrow().is_full() {
                 break;
@@ -112,26 +122,41 @@ pub fn walk(cx: &Context) -> Code {
         }
     }
     _ = walker.end_module();
+    SPARE_FLOW.set(Some(walker.flow).filter(|flow| flow.is_small()));
     walker.code
 }
 
 impl<'a> Walker<'a> {
+    #[inline(never)]
+    fn step_any(&mut self, s: &Site<'a>, in_code: bool) {
+        let grammar_row = self.cx.module.grammar().row(s.op());
+        self.step(s, in_code, grammar_row, rules::row(s.op()).unwrap_or(&UNCHECKED), |walker, takes| {
+            if !grammar_row.shape.fits(s.word_count()) {
+                return walker.decode(s, takes).unwrap_or(false);
+            }
+            let mut is_sound = true;
+            grammar_row.shape.for_each_id(s.words(), |word, id| is_sound &= walker.refer(s, word, id, takes));
+            is_sound
+        });
+    }
+
+    /// Checks one instruction. `check_operands` says whether all its ids are sound.
     #[inline(always)]
-    fn check(&mut self, s: &Site<'a>) {
-        let (grammar_row, row) = (self.cx.module.grammar().row(s.op()), rules::row(s.op()).unwrap_or(&UNCHECKED));
-        let mut takes = row.takes;
-        let mut is_sound = true;
+    fn step(
+        &mut self,
+        s: &Site<'a>,
+        in_code: bool,
+        grammar_row: &InstructionRow,
+        row: &Row,
+        check_operands: impl FnOnce(&mut Self, Marks) -> bool,
+    ) {
+        _ = if in_code { self.place_code(s, grammar_row.declares) } else { self.place_global(s, grammar_row.declares) };
         if grammar_row.gate != 0 && !self.gates.has(grammar_row.gate) {
             _ = self.gate_opcode(s);
         }
-        if grammar_row.shape.fits(s.word_count()) {
-            grammar_row.shape.for_each_id(s.words(), |word, id| is_sound &= self.refer(s, word, id, takes));
-        } else {
-            if s.op().is_ext_inst() || s.op() == Op::SpecConstantOp {
-                takes = rules::operands_taken(s, takes);
-            }
-            is_sound = self.decode(s, takes).unwrap_or(false);
-        }
+        let carries_another = s.op().is_ext_inst() || s.op() == Op::SpecConstantOp;
+        let mut is_sound =
+            check_operands(self, if carries_another { rules::operands_taken(s, row.takes) } else { row.takes });
         if let Some(word) = s.result_word() {
             is_sound &= self.define(s, word, grammar_row.declares).is_ok();
         }

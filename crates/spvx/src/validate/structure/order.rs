@@ -33,7 +33,8 @@ pub struct Order<'a> {
     section: Section,
     /// The instruction that opened `section`.
     opener: Instruction<'a>,
-    previous: Instruction<'a>,
+    /// The offset of the last global or merge instruction.
+    previous: usize,
     stage: Stage,
     parameters: usize,
     has_definitions: bool,
@@ -50,7 +51,7 @@ impl Default for Order<'_> {
         Order {
             section: Section::Capabilities,
             opener: Instruction::NONE,
-            previous: Instruction::NONE,
+            previous: 0,
             stage: Stage::Outside,
             parameters: 0,
             has_definitions: false,
@@ -63,16 +64,9 @@ impl Default for Order<'_> {
     }
 }
 
-impl Order<'_> {
-    #[inline]
-    pub fn is_in_body(&self) -> bool {
-        self.stage == Stage::Body
-    }
-}
-
 /// Whether `op` may stand anywhere in the body of a block, and leaves the walk there.
 #[inline(always)]
-pub fn is_plain_in_body(op: Op) -> bool {
+fn is_plain_in_body(op: Op) -> bool {
     (Op::Load..=Op::InBoundsPtrAccessChain).contains(&op) || (Op::VectorExtractDynamic..=Op::AtomicXor).contains(&op)
 }
 
@@ -107,10 +101,10 @@ fn home_of(cx: &Context, instruction: Instruction) -> Home {
 }
 
 impl<'a> Walker<'a> {
-    #[inline]
-    pub(super) fn place_global(&mut self, s: &Site<'a>) -> Check {
-        let (op, section) = (s.op(), section_of(s.cx, s.instruction));
-        let previous = std::mem::replace(&mut self.order.previous, s.instruction);
+    #[inline(always)]
+    pub(super) fn place_global(&mut self, s: &Site<'a>, declares: Declares) -> Check {
+        let (op, section) = (s.op(), Section::of_declaring(s.op(), declares));
+        let previous = std::mem::replace(&mut self.order.previous, s.offset());
         match op {
             Op::TypeForwardPointer => require!(
                 self.order.forward_pointers.insert(s.id(1)),
@@ -120,7 +114,7 @@ impl<'a> Walker<'a> {
                 s.shown(1)
             ),
             Op::SourceContinued => {
-                let continues = matches!(previous.op(), Op::Source | Op::SourceContinued);
+                let continues = matches!(s.cx.module.instruction_at(previous).op(), Op::Source | Op::SourceContinued);
                 require!(
                     continues,
                     s,
@@ -186,10 +180,12 @@ impl<'a> Walker<'a> {
         if std::mem::replace(&mut self.order.is_astray, true) { fault.report_as_consequence() } else { fault.report() }
     }
 
-    /// Places any instruction of the code that is not plain, or not in the body of a block.
-    #[inline(never)]
-    pub(super) fn place_code(&mut self, s: &Site<'a>) -> Check {
+    #[inline(always)]
+    pub(super) fn place_code(&mut self, s: &Site<'a>, declares: Declares) -> Check {
         let (op, stage) = (s.op(), self.order.stage);
+        if stage == Stage::Body && is_plain_in_body(op) {
+            return Ok(());
+        }
         if stage == Stage::Merged {
             self.order.stage = Stage::Body;
             _ = self.check_after_merge(s);
@@ -219,7 +215,7 @@ impl<'a> Walker<'a> {
                 }
                 _ => {}
             },
-            _ if !is_plain_in_body(op) && !is_block_instruction(s) => {
+            _ if !is_plain_in_body(op) && !is_block_instruction(op, declares) => {
                 let section = describe(section_of(s.cx, s.instruction));
                 let message = format_args!("{op} belongs with the {section}, before the functions");
                 return s.fault(Rule::SectionOrder, message).report();
@@ -234,7 +230,7 @@ impl<'a> Walker<'a> {
         self.place_in_block(s)
     }
 
-    #[inline]
+    #[inline(always)]
     fn place_in_block(&mut self, s: &Site<'a>) -> Check {
         let (op, stage) = (s.op(), self.order.stage);
         match op {
@@ -260,7 +256,7 @@ impl<'a> Walker<'a> {
             Op::Variable | Op::UntypedVariableKHR => return Ok(()),
             Op::SelectionMerge | Op::LoopMerge => {
                 self.flow.current_block().merge = s.offset() as u32;
-                (self.order.stage, self.order.previous) = (Stage::Merged, s.instruction);
+                (self.order.stage, self.order.previous) = (Stage::Merged, s.offset());
                 return Ok(());
             }
             Op::FunctionCall => self.code.calls.push(s.offset() as u32),
@@ -275,8 +271,9 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
+    #[inline]
     fn check_after_merge(&mut self, s: &Site) -> Check {
-        let merge = self.order.previous;
+        let merge = s.cx.module.instruction_at(self.order.previous);
         let branches = if merge.op() == Op::LoopMerge {
             [Op::Branch, Op::BranchConditional]
         } else {
@@ -348,6 +345,7 @@ impl<'a> Walker<'a> {
         self.block = 0;
     }
 
+    #[cold]
     fn place_in_graphs(&mut self, s: &Site<'a>) -> Check {
         let (op, stage) = (s.op(), self.order.stage);
         self.order.has_graphs = true;
@@ -399,15 +397,12 @@ impl<'a> Walker<'a> {
     }
 }
 
-#[inline]
-fn is_block_instruction(s: &Site) -> bool {
-    let is_declaration = s.cx.module.grammar().row(s.op()).declares != Declares::Other;
-    let is_graph_part = (Op::GraphConstantARM..=Op::GraphEndARM).contains(&s.op());
+#[inline(always)]
+fn is_block_instruction(op: Op, declares: Declares) -> bool {
+    let is_graph_part = (Op::GraphConstantARM..=Op::GraphEndARM).contains(&op);
+    let is_code = Section::is_shared(op) || Section::of_declaring(op, declares) == Section::Code;
     // The reference takes a pipe storage constant in a block.
-    s.op() == Op::ConstantPipeStorage
-        || (!is_declaration
-            && !is_graph_part
-            && (Section::is_shared(s.op()) || section_of(s.cx, s.instruction) == Section::Code))
+    op == Op::ConstantPipeStorage || (declares == Declares::Other && !is_graph_part && is_code)
 }
 
 fn describe(section: Section) -> &'static str {

@@ -9,6 +9,7 @@ use crate::validate::rules::{chain_operands, data_type};
 use crate::validate::structure::Code;
 use foldhash::fast::FixedState;
 use hashbrown::HashSet;
+use std::cell::LazyCell;
 
 const LAYOUT_DECORATIONS: [D; 9] = [
     D::Block,
@@ -33,7 +34,7 @@ struct Placed {
 
 struct Checker<'a> {
     cx: &'a Context<'a>,
-    layout: &'a Layout<'a>,
+    layout: &'a LazyCell<Layout<'a>, &'a dyn Fn() -> Layout<'a>>,
     is_relaxed: bool,
     placed: HashSet<Placed, FixedState>,
     bare: HashSet<Id, FixedState>,
@@ -43,13 +44,17 @@ struct Checker<'a> {
 
 pub fn check(cx: &Context, code: &Code) {
     let is_relaxed = cx.options.relax_block_layout || cx.options.target != Target::Vulkan1_0;
-    let bindless = cx
-        .has(Capability::BindlessTextureNV)
-        .then(|| cx.module.globals().find(|other| other.op() == Op::SamplerImageAddressingModeNV));
-    let handle = bindless.flatten().map(|mode| Footprint { size: mode.word(1) / 8, alignment: mode.word(1) / 8 });
-    let descriptors = cx.options.descriptors;
-    let opaque = handle.map_or(descriptors, |handle| OpaqueLayouts { image: handle, sampler: handle, ..descriptors });
-    let layout = Layout::new(cx, opaque, cx.pointer_width() / 8, is_relaxed);
+    let measure = || {
+        let bindless = cx
+            .has(Capability::BindlessTextureNV)
+            .then(|| cx.module.globals().find(|other| other.op() == Op::SamplerImageAddressingModeNV));
+        let handle = bindless.flatten().map(|mode| Footprint { size: mode.word(1) / 8, alignment: mode.word(1) / 8 });
+        let descriptors = cx.options.descriptors;
+        let opaque =
+            handle.map_or(descriptors, |handle| OpaqueLayouts { image: handle, sampler: handle, ..descriptors });
+        Layout::new(cx, opaque, cx.pointer_width() / 8, is_relaxed)
+    };
+    let layout = LazyCell::new(&measure as &dyn Fn() -> _);
     let mut checker = Checker {
         cx,
         layout: &layout,
@@ -146,7 +151,9 @@ impl<'a> Checker<'a> {
             let has_parts = ty.is_array()
                 || ty.op == Op::TypeStruct
                 || (ty.op == Op::TypePointer && (is_private || ty.storage() == Some(S::UniformConstant)));
-            if !has_parts || !self.bare.insert(ty.id) {
+            // Only a type that leads on to others is worth remembering.
+            let is_shallow = ty.is_array() && self.cx.ty(ty.element).op < Op::TypeArray;
+            if !has_parts || !(is_shallow || self.bare.insert(ty.id)) {
                 continue;
             }
             if let Some(applied) =
@@ -183,6 +190,7 @@ impl<'a> Checker<'a> {
             _ => LayoutRule::Base,
         };
         self.pending.clear();
+        self.placed.reserve(if self.placed.is_empty() { 14 } else { 0 });
         self.visit(Placed { ty: data.id, rule, offset: 0, matrix: MatrixLayout::default() });
         while let Some(placed) = self.pending.pop() {
             let ty = self.cx.ty(placed.ty);

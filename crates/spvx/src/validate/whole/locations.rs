@@ -117,7 +117,7 @@ impl Assignment<'_> {
             (0..count.min(LOCATIONS)).map(|index| u64::from(location).saturating_add(index.saturating_mul(locations)));
         for start in starts.take_while(|&start| start < LOCATIONS).map(|start| start * 4 + component) {
             let (slots, end) = (&mut self.spaces[space], start.saturating_add(components).min(LOCATIONS * 4));
-            slots.resize(slots.len().max(end as usize), Id::NONE);
+            slots.resize(slots.len().max(end.next_multiple_of(64) as usize), Id::NONE);
             for slot in start..end {
                 let other = std::mem::replace(&mut slots[slot as usize], id);
                 // Before SPIR-V 1.4 an interface may list a variable twice.

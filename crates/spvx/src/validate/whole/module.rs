@@ -49,7 +49,20 @@ fn check_unique_types(cx: &Context) {
     let may_repeat =
         |op| matches!(op, Op::TypeArray | Op::TypeRuntimeArray | Op::TypeNodePayloadArrayAMDX | Op::TypeStruct);
     let unique = cx.types().iter().filter(|ty| !ty.is_pointer() && !may_repeat(ty.op));
-    let mut seen = HashMap::with_capacity(unique.clone().count());
+    // The types are few, so most often one bit of a hash tells them all apart.
+    let mut bits = [0u64; 32];
+    let is_new = |ty: &Type| {
+        let words = cx.module.def(ty.id).words_from(2);
+        let hash = words
+            .iter()
+            .fold(u32::from(ty.op.0), |hash, &word| (hash.rotate_left(11) ^ word).wrapping_mul(0x9E37_79B1));
+        let (bits, bit) = (&mut bits[(hash.wrapping_mul(0x9E37_79B1) >> 27) as usize], 1 << (hash >> 10 & 63));
+        std::mem::replace(bits, *bits | bit) & bit == 0
+    };
+    if unique.clone().all(is_new) {
+        return;
+    }
+    let mut seen = HashMap::new();
     for declaration in unique.map(|ty| cx.module.def(ty.id)) {
         let first = *seen.entry((declaration.op(), declaration.words_from(2))).or_insert(declaration.id(1));
         if first != declaration.id(1) {

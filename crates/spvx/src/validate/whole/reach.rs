@@ -19,11 +19,16 @@ pub struct Reach<'a> {
     summaries: Vec<Summary>,
     /// The walk's uses, and after them the merged lists.
     uses: Vec<Use>,
-    /// For each variable, the last list that it was put in.
-    listed_in: IdMap<u32>,
+    variables: IdMap<Variable>,
     lists: u32,
-    /// For each variable, whether any entry point has reached it.
-    is_used: IdMap<bool>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Variable {
+    /// The last list that it was put in.
+    listed_in: u32,
+    /// Whether any entry point has reached it.
+    is_used: bool,
 }
 
 #[derive(Clone, Default)]
@@ -47,10 +52,11 @@ impl<'a> Reach<'a> {
             cx.module,
             instructions.map(|&offset| cx.module.instruction_at(offset as usize)),
         );
-        let (listed_in, is_used) =
-            if cx.entry_points.is_empty() { Default::default() } else { (cx.module.id_map(), cx.module.id_map()) };
-        let mut reach =
-            Reach { cx, graph, summaries: Vec::new(), uses: code.uses.clone(), listed_in, lists: 0, is_used };
+        let variables = if cx.entry_points.is_empty() { IdMap::default() } else { cx.module.id_map() };
+        let (summaries, mut uses) =
+            (Vec::with_capacity(graph.functions().len()), Vec::with_capacity(3 * code.uses.len()));
+        uses.extend_from_slice(&code.uses);
+        let mut reach = Reach { cx, graph, summaries, uses, variables, lists: 0 };
         let limits = cx.stage_limits.met.borrow();
         let (mut use_start, mut limit_start) = (0, 0);
         for function in reach.graph.functions() {
@@ -108,9 +114,14 @@ impl<'a> Reach<'a> {
     fn list(&mut self, uses: Range<usize>) {
         for index in uses {
             let used = self.uses[index];
-            if std::mem::replace(self.listed_in.get_mut(used.variable), self.lists) != self.lists {
-                self.uses.push(used);
-            }
+            self.list_one(used);
+        }
+    }
+
+    #[inline]
+    fn list_one(&mut self, used: Use) {
+        if std::mem::replace(&mut self.variables.get_mut(used.variable).listed_in, self.lists) != self.lists {
+            self.uses.push(used);
         }
     }
 
@@ -130,13 +141,11 @@ impl<'a> Reach<'a> {
         }
         let mut index = start;
         while let Some(&used) = self.uses.get(index) {
-            self.is_used.set(used.variable, true);
+            self.variables.get_mut(used.variable).is_used = true;
             let declaration = self.cx.module.def(used.variable);
             let initializer = declaration.get(if declaration.op() == Op::Variable { 4 } else { 5 }).map(Id);
-            if let Some(variable) = initializer.filter(|&id| self.cx.module.def(id).op().is_variable())
-                && std::mem::replace(self.listed_in.get_mut(variable), self.lists) != self.lists
-            {
-                self.uses.push(Use { variable, ..used });
+            if let Some(variable) = initializer.filter(|&id| self.cx.module.def(id).op().is_variable()) {
+                self.list_one(Use { variable, ..used });
             }
             index += 1;
         }
@@ -145,7 +154,7 @@ impl<'a> Reach<'a> {
 
     /// Whether any entry point that has been asked about uses `variable`.
     pub fn is_used(&self, variable: Id) -> bool {
-        self.is_used.get(variable)
+        self.variables.get(variable).is_used
     }
 
     pub fn cycle(&self, function: FunctionIndex) -> Option<Call> {

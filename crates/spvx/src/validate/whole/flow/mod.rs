@@ -43,6 +43,16 @@ static SINGLE_ENTRY: StageLimit = StageLimit::not(Stages::MAXIMAL_RECONVERGENCE)
     .because("a block that several others lead to, but no merge instruction names,", 0);
 
 impl Flow {
+    pub fn start_module(&mut self) {
+        self.start_function();
+        self.first_number = 0;
+    }
+
+    /// Whether its buffers are small enough to keep for another module.
+    pub fn is_small(&self) -> bool {
+        self.blocks.capacity().max(self.uses.capacity()).max(self.phis.capacity()) <= 4096
+    }
+
     /// Gives the number of the entry block.
     pub fn start_function(&mut self) -> u32 {
         self.first_number += self.blocks.len() as u32 + 1;
