@@ -31,7 +31,7 @@ install-built:
 	install -m 755 $(BUILT)/$(SHARED) "$(lib)"
 	install -m 644 $(BUILT)/libspvx_capi.a "$(lib)"
 	install -m 644 $(CAPI)/include/spvx.h "$(root)/include/spvx"
-	install -m 644 $(CAPI)/include/spirv-tools/libspirv.h "$(root)/include/spvx/spirv-tools"
+	install -m 644 $(CAPI)/include/spirv-tools/* "$(root)/include/spvx/spirv-tools"
 	$(FILL) $(CAPI)/install/spvx.pc.in > "$(lib)/pkgconfig/spvx.pc"
 	$(FILL) $(CAPI)/install/spvx-config.cmake.in > "$(lib)/cmake/spvx/spvx-config.cmake"
 	$(FILL) $(CAPI)/install/spvx-config-version.cmake.in > "$(lib)/cmake/spvx/spvx-config-version.cmake"

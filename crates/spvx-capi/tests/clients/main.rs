@@ -88,6 +88,27 @@ fn glslang_gives_the_same_results_with_the_library_preloaded() {
     assert!(ours.contains("(result-type)") && !theirs.contains("(result-type)"), "the library was not used: {ours}");
 }
 
+#[test]
+#[ignore = "needs make, c++, valgrind and SPIRV-Tools"]
+fn the_cpp_classes_answer_as_the_reference_does() {
+    let installed = Installation::get();
+    let build = |prefix: &Path, include: &str, library: &str| {
+        let (program, mut compiler) = (installed.scratch(&format!("classes-{library}")), Command::new("c++"));
+        compiler.args(["-std=c++11", "-Wall", "-Werror", "-I"]).arg(prefix.join(include)).arg(source("classes.cpp"));
+        run(compiler.args(link_flags(prefix, library)).arg("-o").arg(&program));
+        program
+    };
+    let theirs = run(&mut Command::new(build(&reference(), "include", "SPIRV-Tools-shared"))).stdout;
+    let ours = run(&mut valgrind(installed, &build(&installed.prefix, "include/spvx", "spvx_capi"))).stdout;
+    assert_eq!(String::from_utf8_lossy(&ours), String::from_utf8_lossy(&theirs));
+    assert!(ours.ends_with(b"caught 7\n"));
+}
+
+fn link_flags(prefix: &Path, library: &str) -> [String; 3] {
+    let folder = prefix.join("lib").display().to_string();
+    [format!("-L{folder}"), format!("-Wl,-rpath,{folder}"), format!("-l{library}")]
+}
+
 fn files_below(folder: &Path) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
     entries.filter(|path| path.is_file() && path.extension().is_none_or(|extension| extension != "yaml")).collect()
@@ -105,9 +126,8 @@ fn one_program_gets_the_same_answers_from_both_libraries() {
         .arg("-o")
         .arg(&object));
     let link = |prefix: &Path, library: &str| {
-        let (program, folder) = (installed.scratch(library), prefix.join("lib").display().to_string());
-        let flags = [format!("-L{folder}"), format!("-Wl,-rpath,{folder}"), format!("-l{library}")];
-        run(Command::new("cc").arg(&object).args(flags).arg("-o").arg(&program));
+        let program = installed.scratch(library);
+        run(Command::new("cc").arg(&object).args(link_flags(prefix, library)).arg("-o").arg(&program));
         program
     };
     let programs = [link(&reference(), "SPIRV-Tools-shared"), link(&installed.prefix, "spvx_capi")];
