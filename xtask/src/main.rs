@@ -8,6 +8,7 @@ mod generated;
 mod grammar;
 mod jobs;
 mod mutate;
+mod piglit;
 mod reference;
 mod reflect;
 mod tools;
@@ -34,6 +35,8 @@ enum Task {
     Transform(transform::Args),
     /// Generate the tables of reflection, compare it with its peers, and time it
     Reflect(reflect::Args),
+    /// Run piglit's OpenCL programs, compiled by spvx cc, on a Vulkan device
+    Piglit(piglit::Args),
     #[command(hide = true)]
     Worker,
 }
@@ -48,6 +51,7 @@ fn main() -> anyhow::Result<()> {
         Task::BenchC(args) => capi::run(args),
         Task::Transform(args) => transform::run(args),
         Task::Reflect(args) => reflect::run(args),
+        Task::Piglit(args) => piglit::run(args),
         Task::Worker => reference::worker::serve(),
     }
 }

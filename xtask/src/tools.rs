@@ -8,10 +8,14 @@ pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
 }
 
+/// Where the outside packages are kept.
+pub fn folder() -> PathBuf {
+    std::env::var_os("SPVX_TOOLS").map_or_else(|| workspace().join("target/tools"), PathBuf::from)
+}
+
 /// The prefix that holds a conda-forge package. Each has its own, as their pins clash.
 pub fn install(package: &str) -> Result<PathBuf> {
-    let root = std::env::var_os("SPVX_TOOLS").map_or_else(|| workspace().join("target/tools"), PathBuf::from);
-    let prefix = root.join(package.replace('=', "-"));
+    let prefix = folder().join(package.replace('=', "-"));
     let done = prefix.join("installed");
     if !done.exists() {
         eprintln!("installing {package} into {}", prefix.display());

@@ -1,6 +1,7 @@
 //! The `spvx` program. Each subcommand has a file of its own.
 
 mod assemble;
+mod cc;
 mod cfg;
 mod disassemble;
 mod edit;
@@ -39,6 +40,8 @@ enum Command {
     Link(link::Args),
     /// Draw the control-flow graphs, as Graphviz text
     Cfg(cfg::Args),
+    /// Compile OpenCL C kernels for Vulkan or OpenGL
+    Cc(cc::Args),
     /// Make the links spirv-val, spirv-as, spirv-dis and spirv-link, which take those tools' arguments
     OldNames(setup::OldNames),
     /// Print completions for a shell
@@ -63,6 +66,7 @@ fn main() -> ExitCode {
         Command::Edit(args) => edit::run(args),
         Command::Link(args) => link::run(args),
         Command::Cfg(args) => cfg::run(args),
+        Command::Cc(args) => cc::run(args),
         Command::OldNames(args) => args.run(),
         Command::Completions(args) => args.run(Command::command()),
         Command::Man(args) => args.run(Command::command()),

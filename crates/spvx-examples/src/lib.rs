@@ -19,3 +19,4 @@ mod run;
 pub use glsl::compile_glsl;
 pub use gpu::Gpu;
 pub use job::{Buffers, Job};
+pub use run::launch::{Arguments, Launch};

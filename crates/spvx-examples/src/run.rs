@@ -1,5 +1,9 @@
 //! Builds a compute pipeline from a module's reflection, and runs it once.
 
+mod draw;
+pub mod launch;
+mod memory;
+
 use crate::{Buffers, Gpu, Job};
 use anyhow::{Context, Result, ensure};
 use ash::vk;
