@@ -32,7 +32,7 @@ use crate::types::Type;
 use facts::{Facts, RootId, Signature};
 use number::Emitter;
 use spvx::binary::Module;
-use spvx::build::{self, Builder};
+use spvx::build::{self, BuildError, Builder};
 use spvx::operands;
 use spvx::spirv::{AddressingModel, ExecutionMode, MemoryModel};
 use std::collections::{HashMap, HashSet};
@@ -66,11 +66,23 @@ pub fn module(program: &Program, options: &Options) -> Result<Module<'static>> {
         let builder = pass(program, options, &mut facts);
         if !facts.next_pass() {
             return builder?.finish().map_err(|error| {
-                let message = format!("{} does not allow this: {}", options.target, error.message);
-                Refusal { at: program[program.entry_points[0]].at, message }
+                // With lines in the module, the validator tells which statement it objects to.
+                let with_lines = pass(program, &Options { source_lines: true, ..options.clone() }, &mut facts);
+                explain(with_lines.ok().and_then(|builder| builder.finish().err()).unwrap_or(error), program, options)
             });
         }
     }
+}
+
+fn explain(error: BuildError, program: &Program, options: &Options) -> Refusal {
+    let source = error.finding.as_ref().and_then(|finding| finding.place.as_ref()?.source.as_ref());
+    let at = source.and_then(|source| {
+        let file = program.files.iter().position(|file| file.path == source.file)? as u32;
+        Some(Location { file, line: source.line, column: source.column })
+    });
+    let reason = error.finding.as_ref().map_or(&error.message, |finding| &finding.message);
+    let message = format!("{} does not allow this: {reason}", options.target);
+    Refusal { at: at.unwrap_or(program[program.entry_points[0]].at), message }
 }
 
 fn pass(program: &Program, options: &Options, facts: &mut Facts) -> Result<Builder<'static>> {

@@ -223,12 +223,10 @@ impl<'e> Num<'e> {
         self.e.build(ty, |at, _| combine(&mut self.e.b(), self.parts[at], other.parts[at]))
     }
 
-    /// Keeps the device from merging this result's operation with others.
-    pub fn exact(self) -> Num<'e> {
-        if self.ty.is_float() && self.e.is_exact.get() {
-            self.parts[..parts_of(self.ty).1].iter().for_each(|&it| self.e.b().decorate(it, Decoration::NoContraction));
-        }
-        self
+    /// Keeps the device from merging the operation that gave this value with others.
+    fn keep_apart(self) {
+        let parts = self.parts[..parts_of(self.ty).1].iter().filter(|_| self.e.is_exact.get());
+        parts.for_each(|&part| self.e.b().decorate(part, Decoration::NoContraction));
     }
 
     pub fn compare(self, comparison: Comparison, other: impl Like<'e>) -> Num<'e> {
@@ -253,6 +251,10 @@ impl<'e> Num<'e> {
             Some(value) if !to.is_float() => self.e.integer(to, value),
             _ => self.e.build(to, |at, native| self.e.b().convert(self.parts[at], sign(from), native, sign(to))),
         };
+        // A driver would otherwise take `(int)(float)x` for `x`.
+        if from != to && from.class != Class::Bool && to.class != Class::Bool && (from.is_float() || to.is_float()) {
+            converted.keep_apart();
+        }
         converted.splat(ty.lanes)
     }
 
@@ -369,7 +371,11 @@ macro_rules! operators {
 
             fn $method(self, other: T) -> Num<'e> {
                 let $sign = sign(self.ty);
-                self.zip(other.like(self), self.ty, |$b, $left, $right| $emit).exact()
+                let result = self.zip(other.like(self), self.ty, |$b, $left, $right| $emit);
+                if self.ty.is_float() {
+                    result.keep_apart();
+                }
+                result
             }
         }
     )*};

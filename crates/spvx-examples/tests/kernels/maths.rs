@@ -172,6 +172,8 @@ impl Format {
                 (self.ulps(found, exact), [x, y, found, exact])
             });
             let (worst, [x, y, found, exact]) = errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+            // The reference for tgamma is itself up to about 10 ulp off.
+            let slack = if call == "tgamma(x)" { 5.0 * slack } else { slack };
             println!("{} {call}: {worst:.2} ulp", self.name);
             if worst > if bound == 0.0 { 0.0 } else { bound + slack } {
                 faults.push(format!("{call} of {x:e}, {y:e} is {found:e}, not {exact:e}: {worst:.2} ulp"));

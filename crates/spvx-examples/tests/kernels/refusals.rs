@@ -34,7 +34,7 @@ const REFUSALS: &[(&str, &str)] = &[
     ("spvx_vertex void v(spvx_output int *out) {\n*out = get_global_id(0); }", "no work-items"),
     ("spvx_vertex void v(spvx_output int *out) {\nout[1] = 0; }", "single object"),
     ("spvx_instruction(128) int add(int); K {\n*p = add(1); }", "SPIR-V cannot express"),
-    ("spvx_instruction(207) float slope(float); K { *p = 0;\n*p = slope(*p); }", "does not allow"),
+    ("spvx_instruction(128) float add(int, int); K { *p = 0;\n*p = add(*p, 1); }", "does not allow"),
 ];
 
 fn refusal(source: &str, options: &Options) -> (u32, String) {

@@ -1,5 +1,6 @@
 //! `convert_*` with saturation and rounding, and conversions between floats and the bits of halves.
 
+use super::integer::leading_zeros;
 use crate::lower::number::Num;
 use crate::types::{Class, Number};
 use spvx::spirv::GlslStd450;
@@ -98,20 +99,29 @@ fn float_to_integer(value: Num<'_>, ty: Number, rounding: Rounding, saturates: b
     whole.is_nan().select(result.of(0), result)
 }
 
-/// Lets the device round, and steps to the neighbouring float where it went the other way.
+/// Rounds toward zero, and steps outward from there where that lost something and the mode says so.
 fn directed(value: Num<'_>, ty: Number, rounding: Rounding) -> Num<'_> {
+    let (inner, is_inexact) = if value.ty.is_float() { truncate_float(value, ty) } else { truncate_integer(value, ty) };
+    let step = rounding.goes_outward(value.below(0)) & is_inexact;
+    (inner.bits() + step.to(ty.with_class(Class::Unsigned))).reinterpret(ty)
+}
+
+/// The float of `ty` next to `value` on the side of zero, and whether the two differ.
+fn truncate_float(value: Num<'_>, ty: Number) -> (Num<'_>, Num<'_>) {
     let rounded = value.to(ty);
-    let (back, is_negative) = (rounded.to(value.ty), value.below(0));
-    let (mut is_above, mut is_below) = (back.above(value), back.below(value));
-    if !value.ty.is_float() {
-        let (is_too_large, is_too_small) =
-            (rounded.at_least((value.ty.range().1 + 1) as f64), rounded.equals(f64::NEG_INFINITY));
-        let fits = !(is_too_large | is_too_small);
-        (is_above, is_below) = (is_too_large | fits & is_above, is_too_small | fits & is_below);
-    }
-    let (is_outside, is_inside) = (is_negative.select(is_below, is_above), is_negative.select(is_above, is_below));
-    let (bits, outward) = (rounded.bits(), rounding.goes_outward(is_negative));
-    (bits + (outward & is_inside).to(bits.ty) - (!outward & is_outside).to(bits.ty)).reinterpret(ty)
+    let (bits, back, exact) = (rounded.bits(), rounded.to(value.ty).magnitude(), value.magnitude());
+    ((bits - back.above(exact).to(bits.ty)).reinterpret(ty), back.above(exact) | back.below(exact))
+}
+
+fn truncate_integer(value: Num<'_>, ty: Number) -> (Num<'_>, Num<'_>) {
+    let (is_negative, wide) = (value.below(0), value.to(value.ty.with_bytes(value.ty.bytes.max(4))));
+    let magnitude = is_negative.select(-wide, wide).bits();
+    let spare = magnitude.of(i128::from(magnitude.ty.bits()) - format(ty).0 - 1).with_class(Class::Signed);
+    let dropped = (spare - leading_zeros(magnitude).to(spare.ty)).max(0);
+    let kept = magnitude >> dropped << dropped;
+    let kept = if ty.bytes == 2 { kept.min(65_504) } else { kept };
+    let inner = kept.to(ty);
+    (is_negative.select(-inner, inner), kept.differs(magnitude))
 }
 
 /// The `ushort` bits of the half that a float or a double rounds to.

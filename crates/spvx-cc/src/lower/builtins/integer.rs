@@ -51,7 +51,7 @@ fn words(x: Num<'_>) -> impl DoubleEndedIterator<Item = Num<'_>> {
     (0..x.ty.bytes.div_ceil(4)).map(move |at| if at == 0 { bits.to(word) } else { (bits >> 32).to(word) })
 }
 
-fn leading_zeros(x: Num<'_>) -> Num<'_> {
+pub fn leading_zeros(x: Num<'_>) -> Num<'_> {
     let top = i128::from(x.ty.bits().min(32) - 1);
     let mut counts = words(x).map(|word| word.of(top) - word.glsl(GlslStd450::FindUMsb, &[]));
     let low = counts.next().unwrap_or(x);

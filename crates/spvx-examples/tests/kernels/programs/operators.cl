@@ -11,7 +11,7 @@ void run(global int *out, global int *in) {
     PUT((long)three << (32 + in[2]) >> 30); PUT(three << (long)in[2]); PUT((char)three << in[9]);
     char c = in[15] * 9; uchar u = c; short s = c * 300; ushort w = s;
     PUT(c); PUT(u); PUT(s); PUT(w); PUT(c < u); PUT(c + u); PUT(~u); PUT(-w); PUT(+c); PUT(minus7 < 1u); PUT(minus7 < 1ul);
-    u += 200; PUT(u); u >>= in[1]; PUT(u); u <<= in[9]; PUT(u); c /= -three; PUT(c); c %= 7u; PUT(c); s *= 1.5f; PUT(s);
+    u += 200; PUT(u); u >>= in[1]; PUT(u); u <<= in[9]; PUT(u); c /= -three; PUT(c); c %= 7u; PUT(c); s *= 0.7f; PUT(s);
     s >>= 17; PUT(s); w -= 70000L; PUT(w); w ^= -1; PUT(w); w |= 5; w &= ~1; PUT(w);
     c = 127; PUT(c++); PUT(c); PUT(--c); u = 0; PUT(u--); PUT(u);
     bool b = in[2]; PUT(b); b += 2; PUT(b); b -= 1; PUT(b); b = 0.25f * in[1]; PUT(b); b ^= true; PUT(b); b++; PUT(b); PUT(b + b);
@@ -23,6 +23,7 @@ void run(global int *out, global int *in) {
     float f = minus7 / 2.0f; f++; PUT(f); PUT(as_int(f)); PUT(as_int(-(f - f))); f *= third; PUT(as_int(f));
     float nan = (f - f) / in[0]; PUT(nan != nan); PUT(nan == nan); PUT(nan < 1); PUT(!(nan >= 1)); PUT(!nan); if (nan) PUT(2);
     float large = 1e8f * in[1]; PUT((large + 1) - large);
+    PUT((int)(float)(in[1] + 16777216)); PUT((double)(float)(third * in[1]) == third);
     double d = (ulong)in[20] * third; PUT(as_long(d) >> 32); PUT(as_long(d)); PUT((long)(d / 1e9)); PUT(as_int((float)(uint)in[21]));
     enum colour e = in[1] ? GREEN : BLUE; state t = in[1]; PUT(e); PUT(e < RED); PUT(t == ON); PUT(offset); PUT('a' + '\xff');
     int x, y; x = y = three; x += y *= 2; PUT(x); PUT(sizeof x + sizeof(c + c) + sizeof(x++)); PUT(x);
