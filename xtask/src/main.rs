@@ -37,6 +37,8 @@ enum Task {
     Reflect(reflect::Args),
     /// Run piglit's OpenCL programs, compiled by spvx cc, on a Vulkan device
     Piglit(piglit::Args),
+    /// Time spvx cc beside clang
+    BenchCc(piglit::bench::Args),
     #[command(hide = true)]
     Worker,
 }
@@ -51,6 +53,7 @@ fn main() -> anyhow::Result<()> {
         Task::BenchC(args) => capi::run(args),
         Task::Transform(args) => transform::run(args),
         Task::Reflect(args) => reflect::run(args),
+        Task::BenchCc(args) => piglit::bench::run(args),
         Task::Piglit(args) => piglit::run(args),
         Task::Worker => reference::worker::serve(),
     }

@@ -9,8 +9,7 @@ pub const HEADER_PATH: &str = "/spvx-include/spvx.h";
 
 const EXTENSIONS: &str = "-cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+cl_khr_byte_addressable_store,\
     +cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,\
-    +cl_khr_local_int32_extended_atomics,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,\
-    +cl_clang_storage_class_specifiers";
+    +cl_khr_local_int32_extended_atomics,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics";
 
 /// The flags of `spvx cc`.
 #[derive(Clone, Debug)]

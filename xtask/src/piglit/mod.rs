@@ -1,5 +1,6 @@
 //! Compiles piglit's OpenCL programs with `spvx cc`, runs them on a Vulkan device, and checks their results.
 
+pub mod bench;
 mod header;
 mod values;
 

@@ -6,7 +6,7 @@ use super::function::Frame;
 use super::number::Num;
 use super::root::Role;
 use crate::diagnostic::Result;
-use crate::tree::{Function, FunctionId, VariableId};
+use crate::tree::{Argument, Function, FunctionId, VariableId};
 use crate::types::Type;
 use spvx::operands;
 use spvx::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel};
@@ -83,9 +83,14 @@ impl<'e> Lowerer<'e> {
             self.workgroup_size(function, source.attributes.workgroup_size);
         }
         let origins = [ExecutionMode::OriginUpperLeft, ExecutionMode::OriginLowerLeft];
-        let has_origin = source.attributes.execution_modes.iter().any(|it| origins.contains(&ExecutionMode(it.number)));
-        if model(source) == ExecutionModel::Fragment && !has_origin {
+        let has_mode = |mode: ExecutionMode| source.attributes.execution_modes.iter().any(|it| it.number == mode.0);
+        if model(source) == ExecutionModel::Fragment && !origins.into_iter().any(has_mode) {
             e.b().execution_mode(function, origins[usize::from(self.options.is_opengl())], &[]);
+        }
+        let depth = [Argument::Integer(BuiltIn::FragDepth.0)];
+        let mut decorations = source.parameters.iter().flat_map(|&id| &program[id].attributes.decorations);
+        if decorations.any(|it| it.number == Decoration::BuiltIn.0 && it.operands == depth) && !has_mode(ExecutionMode::DepthReplacing) {
+            e.b().execution_mode(function, ExecutionMode::DepthReplacing, &[]);
         }
         self.execution_modes(function, &source.attributes);
         self.mark_line();

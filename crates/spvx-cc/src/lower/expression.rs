@@ -37,6 +37,16 @@ fn apply<'e>(operator: Operator, left: Num<'e>, right: Num<'e>) -> Num<'e> {
     }
 }
 
+/// How many elements an index into an array or a vector may reach. Against C's rule, kernels go through all of a
+/// matrix as `rows[0][i]`.
+fn reach(whole: &Expression) -> u32 {
+    match (&whole.ty, &whole.kind) {
+        (Type::Array(_, length), Kind::Element(rows, index)) if index.integer() == Some(0) => length * reach(rows),
+        (Type::Array(_, length), _) => *length,
+        (other, _) => other.number().map_or(1, |vector| vector.lanes),
+    }
+}
+
 impl<'e> Lowerer<'e> {
     pub(super) fn value(&mut self, expression: &'e Expression) -> Result<Val<'e>> {
         self.nested(expression.at, |this| this.evaluate(expression))
@@ -325,12 +335,7 @@ impl<'e> Lowerer<'e> {
             Kind::Dereference(pointer, alignment) => this.value(pointer).and_then(|it| this.pointee(it, *alignment)),
             Kind::Member(record, offset) => Ok(this.place(record)?.at(*offset)),
             Kind::Element(whole, index) => {
-                let length = if let Type::Array(_, length) = whole.ty {
-                    length
-                } else {
-                    whole.ty.number().map_or(1, |it| it.lanes)
-                };
-                Ok(this.place(whole)?.element(this.number(index)?, this.program.size(&object.ty), length))
+                Ok(this.place(whole)?.element(this.number(index)?, this.program.size(&object.ty), reach(whole)))
             }
             Kind::Literal(id, first) => this.initialize(*id, first).and_then(|()| this.variable_place(*id)),
             _ if object.ty.is_aggregate()

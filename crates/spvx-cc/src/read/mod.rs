@@ -2,6 +2,7 @@
 
 mod attributes;
 mod expression;
+mod fixed;
 mod implicit;
 mod initializer;
 mod printed;
@@ -13,7 +14,7 @@ use crate::diagnostic::Result;
 use crate::tree::{Function, FunctionId, Location, Program, RecordId, Variable, VariableId};
 use crate::types::{Space, Type};
 use printed::Printed;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 struct Reader<'a, 'u> {
     unit: &'u Unit,
@@ -27,6 +28,8 @@ struct Reader<'a, 'u> {
     pending: Vec<(FunctionId, Cursor<'u>)>,
     /// The bits of the scalar variables that are constant for clang and for the module.
     known: HashMap<VariableId, u64>,
+    /// The variables whose values are known not to depend on a specialization constant.
+    checked: HashSet<Identity>,
     /// About the declaration that is being read.
     printed: Printed,
     depth: u32,
@@ -49,6 +52,7 @@ pub fn entry_points(unit: &Unit, program: &mut Program, wanted: &[String]) -> Re
         }
     }
     reader.read_bodies()?;
+    unit.declarations().into_iter().try_for_each(|cursor| reader.check_fixed_places(cursor, false))?;
     let names: Vec<_> = program.entry_points.iter().map(|&id| &program[id].name).collect();
     if let Some(missing) = wanted.iter().find(|name| !names.contains(name)) {
         refuse!(Location::default(), "the source has no kernel named `{missing}`");
@@ -90,6 +94,7 @@ impl<'a, 'u> Reader<'a, 'u> {
             functions: HashMap::new(),
             pending: Vec::new(),
             known: HashMap::new(),
+            checked: HashSet::new(),
             printed: Printed::default(),
             depth: 0,
         }

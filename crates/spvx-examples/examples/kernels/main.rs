@@ -51,6 +51,21 @@ fn histogram(gpu: &mut Gpu, options: &Options) -> Result<()> {
     Ok(())
 }
 
+fn price(gpu: &mut Gpu, options: &Options) -> Result<()> {
+    let module = compile("options.cl", include_bytes!("options.cl"), options)?.module;
+    let calls: Vec<[f32; 3]> = (0..256).map(|i| [100.0, 60.0 + i as f32 / 3.0, 0.1 + (i % 9) as f32]).collect();
+    let launch = Launch::new(&module, "price").local_size([64, 1, 1]).groups([4, 1, 1]).buffer("options", &calls);
+    let result = gpu.launch(launch.buffer("prices", &[0f32; 256]).value("rate", 0.03f32).value("volatility", 0.25f32))?;
+    for (found, call) in result.read::<f32>("prices").into_iter().zip(calls) {
+        let ([spot, strike, years], below) = (call.map(f64::from), |x: f64| libm::erfc(-x / 2f64.sqrt()) / 2.0);
+        let spread = 0.25 * years.sqrt();
+        let upper = ((spot / strike).ln() + 0.03 * years) / spread + spread / 2.0;
+        let expected = spot * below(upper) - strike * (-0.03 * years).exp() * below(upper - spread);
+        ensure!((f64::from(found) - expected).abs() < 1e-4, "the price of {call:?} is {found}, not {expected}");
+    }
+    Ok(())
+}
+
 fn triangle(gpu: &mut Gpu, options: &Options) -> Result<()> {
     const SIDE: u32 = 32;
     let module = compile("triangle.cl", include_bytes!("triangle.cl"), options)?.module;
@@ -67,14 +82,14 @@ fn triangle(gpu: &mut Gpu, options: &Options) -> Result<()> {
 }
 
 fn run_all(gpu: &mut Gpu, options: &Options) -> Result<()> {
-    [saxpy, product, reduce, histogram].iter().try_for_each(|example| example(gpu, options))?;
+    [saxpy, product, reduce, histogram, price].iter().try_for_each(|example| example(gpu, options))?;
     // Vulkan cannot draw with OpenGL's origin.
     if options.target == spvx::target::Target::OpenGl4_5 { Ok(()) } else { triangle(gpu, options) }
 }
 
 fn main() -> Result<()> {
     run_all(&mut Gpu::new()?, &Options::default())?;
-    println!("saxpy, the matrix product, the sum, the histogram and the triangle match the CPU");
+    println!("saxpy, the matrix product, the sum, the histogram, the prices and the triangle match the CPU");
     Ok(())
 }
 

@@ -155,7 +155,8 @@ fn types_classes_and_modes_by_number() {
         spvx_fragment spvx_execution_mode(9)
         void paint(Texture texture, Scene scene, spvx_uniform spvx_binding(5) constant Material *material, float scale,
                    spvx_input spvx_decorate(13) float2 at, spvx_input int layer, spvx_builtin(SPVX_FRONT_FACING) bool is_front,
-                   spvx_output float4 *pixel) {
+                   spvx_output float4 *pixel, spvx_builtin(SPVX_FRAG_DEPTH) float *depth) {
+            *depth = scale;
             Query query;
             begin(&query, scene, 0, 255, 0, 0, 1, 100);
             if (proceed(&query) || layer < material->cutoff || !is_front) demote();

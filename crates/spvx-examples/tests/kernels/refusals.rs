@@ -28,6 +28,7 @@ const REFUSALS: &[(&str, &str)] = &[
     ("K {\nint a[4] = {[0 ... 2] = 1}; *p = a[*p]; }", "range of indexes"),
     ("K {\n*p = missing; }", "undeclared identifier"),
     ("K { const int n spvx_spec_id(4) = 1; switch (*p) {\ncase n:; } }", "cannot be specialized"),
+    ("constant int n spvx_spec_id(4) = 8;\nconstant int m = n * 2; K { local int a[m]; }", "cannot size a type"),
     ("K {\nint n spvx_spec_id(4) = *p; }", "specialization constant is"),
     ("\nspvx_set(1 + 1) K {}", "takes literals"),
     ("\n__attribute__((annotate(\"aclspv_sett(1)\"))) K {}", "is unknown"),
