@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::process::{Command, Output};
 
-const KERNEL: &str = "#include \"factor.h\"\nkernel void scale(global int *values) {\n\t*values *= FACTOR + EXTRA;\n}\n";
+const KERNEL: &str =
+    "#include \"factor.h\"\nkernel void scale(global int *values) {\n\t*values *= FACTOR + EXTRA;\n}\n";
 
 fn spvx(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_spvx"));

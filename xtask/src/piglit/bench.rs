@@ -43,7 +43,8 @@ pub fn run(Args { mut files, rounds }: Args) -> Result<()> {
             times.sort_by(f64::total_cmp);
             times[times.len() / 2]
         });
-        let (name, lines) = (file.file_name().unwrap_or_default().display(), std::fs::read_to_string(&file)?.lines().count());
+        let (name, lines) =
+            (file.file_name().unwrap_or_default().display(), std::fs::read_to_string(&file)?.lines().count());
         println!("| {name} | {lines} | {theirs:.1} | {ours:.1} | {:.2} |", ours / theirs);
     }
     Ok(())

@@ -89,7 +89,9 @@ impl<'e> Lowerer<'e> {
         }
         let depth = [Argument::Integer(BuiltIn::FragDepth.0)];
         let mut decorations = source.parameters.iter().flat_map(|&id| &program[id].attributes.decorations);
-        if decorations.any(|it| it.number == Decoration::BuiltIn.0 && it.operands == depth) && !has_mode(ExecutionMode::DepthReplacing) {
+        if decorations.any(|it| it.number == Decoration::BuiltIn.0 && it.operands == depth)
+            && !has_mode(ExecutionMode::DepthReplacing)
+        {
             e.b().execution_mode(function, ExecutionMode::DepthReplacing, &[]);
         }
         self.execution_modes(function, &source.attributes);

@@ -103,8 +103,14 @@ impl<'e> Lowerer<'e> {
             refuse!(self.at, "OpenGL has no descriptor sets");
         }
         let is_foreign = |id| self.program.entry_points.iter().any(|&it| self.program[it].parameters.contains(id));
-        let all: Vec<_> = (0..self.program.variables.len()).map(VariableId).filter(|&id| self.program[id].attributes.binding.is_some()).collect();
-        let named = all.iter().filter(|id| entry.parameters.contains(id) || !is_foreign(id)).map(|&id| &self.program[id].attributes);
+        let all: Vec<_> = (0..self.program.variables.len())
+            .map(VariableId)
+            .filter(|&id| self.program[id].attributes.binding.is_some())
+            .collect();
+        let named = all
+            .iter()
+            .filter(|id| entry.parameters.contains(id) || !is_foreign(id))
+            .map(|&id| &self.program[id].attributes);
         let is_named = |binding| named.clone().any(|it| it.binding == Some(binding) && set_of(it) == set);
         let free = || (0..).find(|&binding| !taken.contains(&(set, binding)) && !is_named(binding));
         let binding = attributes.binding.or_else(free).unwrap_or_default();

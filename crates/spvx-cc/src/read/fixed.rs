@@ -30,6 +30,9 @@ impl<'u> Reader<'_, 'u> {
             node::CAST | node::COMPOUND_LITERAL => children.len().saturating_sub(1),
             _ => 0,
         };
-        children.into_iter().enumerate().try_for_each(|(at, child)| self.check_fixed_places(child, is_fixed || at < of_type))
+        children
+            .into_iter()
+            .enumerate()
+            .try_for_each(|(at, child)| self.check_fixed_places(child, is_fixed || at < of_type))
     }
 }

@@ -55,7 +55,8 @@ fn price(gpu: &mut Gpu, options: &Options) -> Result<()> {
     let module = compile("options.cl", include_bytes!("options.cl"), options)?.module;
     let calls: Vec<[f32; 3]> = (0..256).map(|i| [100.0, 60.0 + i as f32 / 3.0, 0.1 + (i % 9) as f32]).collect();
     let launch = Launch::new(&module, "price").local_size([64, 1, 1]).groups([4, 1, 1]).buffer("options", &calls);
-    let result = gpu.launch(launch.buffer("prices", &[0f32; 256]).value("rate", 0.03f32).value("volatility", 0.25f32))?;
+    let result =
+        gpu.launch(launch.buffer("prices", &[0f32; 256]).value("rate", 0.03f32).value("volatility", 0.25f32))?;
     for (found, call) in result.read::<f32>("prices").into_iter().zip(calls) {
         let ([spot, strike, years], below) = (call.map(f64::from), |x: f64| libm::erfc(-x / 2f64.sqrt()) / 2.0);
         let spread = 0.25 * years.sqrt();

@@ -1,6 +1,7 @@
 //! What went wrong, and in which call.
 
 use super::buffer::Site;
+use crate::validate::Finding;
 use std::fmt;
 use std::panic::Location;
 
@@ -14,6 +15,9 @@ pub struct BuildError {
     pub location: &'static Location<'static>,
     /// What is wrong.
     pub message: String,
+    /// The validator's finding, if it found the fault. With [`Builder::line`](super::Builder::line), its place names the
+    /// line of the source that was being compiled.
+    pub finding: Option<Box<Finding>>,
 }
 
 impl fmt::Display for BuildError {
@@ -38,6 +42,6 @@ impl Misuse {
     }
 
     pub fn at(self, call: impl ToString, location: Site) -> BuildError {
-        BuildError { call: call.to_string(), location, message: *self.0 }
+        BuildError { call: call.to_string(), location, message: *self.0, finding: None }
     }
 }

@@ -53,11 +53,12 @@ impl<'g> Builder<'g> {
         let module = module.map_err(|error| misuse!("{error}").at("finish", self.site))?;
         let report = (!self.exceeds_grammar).then(|| validate(&module, &self.options.validation).err()).flatten();
         let Some(finding) = report.and_then(|report| report.findings.into_iter().next()) else { return Ok(module) };
-        Err(match &finding.place {
+        let error = match &finding.place {
             Some(place) => misuse!("{finding}")
                 .at(self.op_name(module.instruction_at(place.offset).op()), self.site_at(&plan, place.offset)),
             None => misuse!("{finding}").at("finish", self.site),
-        })
+        };
+        Err(BuildError { finding: Some(finding.into()), ..error })
     }
 
     /// The words of the module, with the builder's own checks but without the validator's.

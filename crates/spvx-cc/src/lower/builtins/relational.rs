@@ -23,18 +23,29 @@ pub fn call<'e>(name: &str, arguments: &[Num<'e>], ty: Number) -> Option<Num<'e>
         ("isless", &[x, y]) => x.below(y),
         ("islessequal", &[x, y]) => x.at_most(y),
         ("islessgreater", &[x, y]) => x.below(y) | x.above(y),
-        ("isordered", &[x, y]) => !(x.is_nan() | y.is_nan()),
-        ("isunordered", &[x, y]) => x.is_nan() | y.is_nan(),
-        ("isnan", &[x]) => x.is_nan(),
-        ("isinf", &[x]) => x.magnitude().equals(f64::INFINITY),
-        ("isfinite", &[x]) => x.magnitude().below(f64::INFINITY),
-        ("isnormal", &[x]) => {
-            x.magnitude().below(f64::INFINITY) & x.magnitude().at_least(2f64.powi(1 - format(x.ty).1 as i32))
-        }
+        ("isordered", &[x, y]) => !(is_nan(x) | is_nan(y)),
+        ("isunordered", &[x, y]) => is_nan(x) | is_nan(y),
+        ("isnan", &[x]) => is_nan(x),
+        ("isinf", &[x]) => magnitude_bits(x).equals(infinity(x)),
+        ("isfinite", &[x]) => magnitude_bits(x).below(infinity(x)),
+        ("isnormal", &[x]) => magnitude_bits(x).below(infinity(x)) & magnitude_bits(x).at_least(1 << format(x.ty).0),
         ("signbit", &[x]) => x.has_top_bit(),
         _ => return None,
     };
     Some(truth.truth_as(ty))
+}
+
+/// Floats are classified by their bits, which holds even where a driver assumes that all are finite.
+fn magnitude_bits(x: Num<'_>) -> Num<'_> {
+    x.bits() & ((1 << (x.ty.bits() - 1)) - 1)
+}
+
+fn infinity(x: Num<'_>) -> i128 {
+    x.ty.float_bits(f64::INFINITY).into()
+}
+
+fn is_nan(x: Num<'_>) -> Num<'_> {
+    magnitude_bits(x).above(infinity(x))
 }
 
 fn shuffle<'e>(first: Num<'e>, second: Option<Num<'e>>, mask: Num<'e>) -> Num<'e> {

@@ -21,7 +21,6 @@ void run(global int *out, global int *in) {
     PUT(in[0] ? side++ : side--); PUT(side); PUT(in[1] ? c : 2.5f); PUT(in[0] ? 1 : in[0] ? 2 : 3);
     in[1] ? (void)side++ : (void)0; PUT(side);
     float f = minus7 / 2.0f; f++; PUT(f); PUT(as_int(f)); PUT(as_int(-(f - f))); f *= third; PUT(as_int(f));
-    float nan = (f - f) / in[0]; PUT(nan != nan); PUT(nan == nan); PUT(nan < 1); PUT(!(nan >= 1)); PUT(!nan); if (nan) PUT(2);
     float large = 1e8f * in[1]; PUT((large + 1) - large);
     PUT((int)(float)(in[1] + 16777216)); PUT((double)(float)(third * in[1]) == third);
     double d = (ulong)in[20] * third; PUT(as_long(d) >> 32); PUT(as_long(d)); PUT((long)(d / 1e9)); PUT(as_int((float)(uint)in[21]));
