@@ -49,9 +49,9 @@ fn faults_show_their_line_and_write_nothing() {
     assert!(text.contains("undeclared identifier 'EXTRA'") && text.contains("scale.cl:3:22"), "{text}");
     assert!(text.contains("*values *= FACTOR + EXTRA;") && !folder.path().join("scale.spv").exists());
 
-    let warned = "cc -Iinclude -DEXTRA=0.5f;1 scale.cl -o scale.spv";
+    let warned = "cc -Iinclude -DEXTRA=1/0 scale.cl -o scale.spv";
     let (status, text) = failure(spvx(folder.path(), warned).output().unwrap());
-    assert!(status == Some(0) && text.starts_with("warning:") && text.contains("[-Wunused-value]"), "{text}");
+    assert!(status == Some(0) && text.starts_with("warning:") && text.contains("[-Wdivision-by-zero]"), "{text}");
     assert_eq!(spvx(folder.path(), warned).arg("-Werror").output().unwrap().status.code(), Some(1));
 }
 
