@@ -127,7 +127,7 @@ fn judge_file(
     match input::load(&bytes, Some(options.target), grammar) {
         Ok(loaded) => match validate(&loaded.module, options) {
             Ok(()) => show(Verdict::Valid),
-            Err(report) => show(Verdict::Invalid(report, Some(&loaded))),
+            Err(report) => show(Verdict::Invalid(show::with_written_names(report, &loaded), Some(&loaded))),
         },
         Err(LoadError::Binary(error)) => show(Verdict::Invalid(error.into(), None)),
         Err(LoadError::Text(error)) => show(Verdict::BadSyntax(error)),

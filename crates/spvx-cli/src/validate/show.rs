@@ -10,6 +10,7 @@ use spvx::limits::MAX_FINDINGS;
 use spvx::text::AssembleError;
 use spvx::validate::{Finding, Place, Report, Vuid};
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::Path;
 
 pub enum Verdict<'a> {
@@ -110,6 +111,22 @@ impl Verdict<'_> {
         let line = Line { file: path.to_string_lossy(), valid: diagnostics.is_empty(), diagnostics };
         serde_json::to_string(&line).expect("these types always serialize") + "\n"
     }
+}
+
+/// If the input is assembly text, messages call its ids what the text calls them.
+pub fn with_written_names(mut report: Report, loaded: &Loaded) -> Report {
+    let Some(source) = &loaded.source else { return report };
+    let names: HashMap<String, String> = source.names(&loaded.module).into_iter().collect();
+    let rename = |part: &str| {
+        let (name, rest) =
+            part.split_at(part.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(part.len()));
+        format!("%{}{rest}", names.get(name).map_or(name, String::as_str))
+    };
+    for finding in &mut report.findings {
+        let mut parts = finding.message.split('%');
+        finding.message = parts.next().map(str::to_owned).into_iter().chain(parts.map(rename)).collect();
+    }
+    report
 }
 
 /// The line of the input, if that is assembly text.

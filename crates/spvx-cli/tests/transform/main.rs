@@ -1,7 +1,9 @@
 //! `spvx edit`, `link` and `cfg`, and `--grammar`, as a user runs them.
 
-use std::process::Command;
-use tempfile::TempDir;
+#[path = "../support/mod.rs"]
+mod support;
+
+use support::{expect, folder};
 
 const SHADER: &str = r#"OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450
     OpEntryPoint GLCompute %main "main" %texture  OpExecutionMode %main LocalSize 1 1 1  OpName %main "main"
@@ -15,22 +17,6 @@ const SHADER: &str = r#"OpCapability Shader OpCapability Linkage OpMemoryModel L
 const LIBRARY: &str = r#"OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450
     OpDecorate %helper LinkageAttributes "helper" Export  %void = OpTypeVoid  %action = OpTypeFunction %void
     %helper = OpFunction %void None %action  %1 = OpLabel  OpReturn  OpFunctionEnd"#;
-
-fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-    folder
-}
-
-/// Checks the exit status, and that the output or the message holds each of `parts`.
-#[track_caller]
-fn expect(folder: &TempDir, line: &str, status: i32, parts: &[&str]) -> String {
-    let output = Command::new(env!("CARGO_BIN_EXE_spvx")).args(line.split(' ')).current_dir(folder).output().unwrap();
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert_eq!(output.status.code(), Some(status), "{text}");
-    parts.iter().for_each(|part| assert!(text.contains(part), "{part} is missing from\n{text}"));
-    text
-}
 
 #[test]
 fn edits_combine_and_can_replace_their_input() {

@@ -28,6 +28,8 @@ pub struct Context<'m> {
     pub storage_only: Contents,
     /// Whether the rules for logical pointers apply.
     pub logical_pointers: bool,
+    /// Whether any entry point has `MaximallyReconvergesKHR`.
+    pub reconverges: bool,
     /// Sorted by function, and otherwise in order.
     pub entry_points: Vec<EntryPoint<'m>>,
     /// Sorted likewise.
@@ -92,6 +94,7 @@ impl<'m> Context<'m> {
                 && models.is_some()
                 && !options.relax_logical_pointer
                 && !options.before_hlsl_legalization,
+            reconverges: modes.iter().any(|mode| mode.mode == ExecutionMode::MaximallyReconvergesKHR),
             entry_points,
             modes,
             capabilities,
@@ -157,10 +160,6 @@ impl<'m> Context<'m> {
     pub fn entry_points_of(&self, function: Id) -> impl Iterator<Item = EntryPoint<'m>> + Clone {
         let rest = &self.entry_points[self.entry_points.partition_point(|entry| entry.function < function)..];
         rest.iter().copied().take_while(move |entry| entry.function == function)
-    }
-
-    pub fn modes(&self) -> &[Mode<'m>] {
-        &self.modes
     }
 
     pub fn mode(&self, function: Id, mode: ExecutionMode) -> Option<Mode<'m>> {

@@ -82,6 +82,19 @@ pub struct SourceMap {
 }
 
 impl SourceMap {
+    /// For each id that the text defines, its name in the disassembler's listing and its name in the text.
+    pub fn names(&self, module: &Module) -> Vec<(String, String)> {
+        let listed = super::Names::new(module);
+        let pair = |&(offset, start): &(u32, u32)| {
+            let (id, lexer) = (
+                module.instruction_at(offset as usize).result_id()?,
+                lexer::Lexer::starting_at(&self.text, start as usize),
+            );
+            let written = lexer.token().strip_prefix(b"%")?;
+            Some((listed.get(id).into_owned(), String::from_utf8_lossy(written).into_owned()))
+        };
+        self.starts.iter().filter_map(pair).collect()
+    }
     /// The line of the instruction at word `offset`, with its first token marked, or the token for `word`
     /// where each word before it is one token.
     pub fn excerpt(&self, module: &Module, offset: usize, word: usize) -> Option<Excerpt> {

@@ -131,7 +131,9 @@ fn relate_in_place(cx: &Context, earlier: &Entry, new: &Entry) -> Relation {
         _ if has_vuid(new) && has_vuid(earlier) && are_local => Relation::Independent,
         _ if has_vuid(earlier) => Relation::Follows,
         _ if has_vuid(new) && old_rule.reach() == Reach::Local => Relation::Supersedes,
-        _ if (is_about_an_operand && rule.reach() != Reach::Local) || (is_gate && rule.reach() == Reach::Shape) => {
+        _ if (is_about_an_operand && rule.reach() != Reach::Local)
+            || ((is_gate || old_rule == Rule::IdKind) && rule == Rule::WordCount) =>
+        {
             Relation::Supersedes
         }
         _ => Relation::Follows,
@@ -161,7 +163,7 @@ fn leads_to(cx: &Context, earlier: &Entry, new: &Entry) -> bool {
         (R::Capability, R::FunctionLayout) => first.end() == new.offset,
         (R::TypeCapability, R::SmallTypeUse) => true,
         (R::TypeCapability, R::WordCount | R::LiteralExtension) => second.result_type() == first.result_id(),
-        (R::ModeTarget, R::MissingInstruction) => true,
+        (R::ModeTarget | R::GraphLayout, R::MissingInstruction) => true,
         // What went to the wrong place is then missing from the right one.
         (_, R::ModeMissing) if matches!(first.op(), Op::ExecutionMode | Op::ExecutionModeId) => {
             !cx.vulkan || new.cause.vuid == 0

@@ -246,7 +246,7 @@ fn check_function(cx: &Context, reach: &Reach, entry: EntryPoint, function: Func
     Ok(())
 }
 
-fn check_stage_limits(cx: &Context, reach: &Reach, modes: &Modes, function: FunctionIndex) {
+fn check_stage_limits(cx: &Context, reach: &mut Reach, modes: &Modes, function: FunctionIndex) {
     let (entry, traits) = (modes.entry, modes.traits());
     for (offset, limit) in reach.refusals(function, traits) {
         let s = cx.at_offset(offset);

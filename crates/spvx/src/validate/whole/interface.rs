@@ -245,9 +245,10 @@ fn check_workgroup_blocks(cx: &Context, entry: EntryPoint) -> Check {
         Rule::Capability,
         "a Block in Workgroup storage",
     )?;
-    for other in
-        variables.clone().filter(|_| !cx.has(Capability::UntypedPointersKHR) && variables.clone().nth(1).is_some())
-    {
+    if cx.has(Capability::UntypedPointersKHR) || variables.clone().nth(1).is_none() {
+        return Ok(());
+    }
+    for other in variables {
         require!(is_block(&other), other, Rule::WorkgroupBlock, "one Workgroup variable of \"{}\" is a Block, so all must be", entry.name; see(*block, "the block"));
         require!(
             cx.decorated(other.id(2), D::Aliased),

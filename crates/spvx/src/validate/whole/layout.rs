@@ -272,7 +272,11 @@ impl<'a> Checker<'a> {
                 && within != 0
                 && within + size > 16
             {
-                fail(Rule::LayoutStraddle, format_args!("is a vector of {size} bytes that starts {within} bytes into a line of 16, and so straddles its end")).report()?;
+                fail(
+                    Rule::LayoutStraddle,
+                    format_args!("is a {size}-byte vector that starts {within} bytes past a 16-byte boundary"),
+                )
+                .report()?;
             }
             if has_matrix {
                 self.check_matrix(cx.ty(ty.without_arrays()), member.matrix, rule, &fail)?;

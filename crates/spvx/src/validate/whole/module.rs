@@ -95,7 +95,7 @@ fn check_graphs(cx: &Context) -> Check {
     }
     let has_entry = seen.keys().any(|&(op, _)| op == Op::GraphEntryPointARM);
     require!(
-        has_entry || cx.has(Capability::Linkage),
+        has_entry,
         cx.at_module(),
         Rule::MissingInstruction,
         "the module has the capability GraphARM, but no OpGraphEntryPointARM"

@@ -10,8 +10,8 @@ use crate::validate::rules::prelude::*;
 use crate::validate::structure::{Code, Use};
 use std::ops::Range;
 
-/// A function whose callees use more variables than this is walked instead.
-const SUMMARY_SIZE: usize = 64;
+/// How many uses may be merged into callers' lists, for each word of the module. Past that, functions are walked.
+const MERGES_PER_WORD: usize = 16;
 
 pub struct Reach<'a> {
     cx: &'a Context<'a>,
@@ -43,6 +43,8 @@ struct Summary {
     cycle: Option<Call>,
     first_call: Option<Call>,
     walked_for: u32,
+    /// The traits whose refusals have been given out, from here down.
+    judged_for: Stages,
 }
 
 impl<'a> Reach<'a> {
@@ -84,7 +86,11 @@ impl<'a> Reach<'a> {
     fn merge_callees(&mut self) {
         let (order, cycles) = self.graph.callees_first();
         cycles.iter().for_each(|&call| self.summaries[call.caller.get()].cycle = Some(call));
+        // One entry point walks each function once anyway.
+        let words = self.cx.module.words().len();
+        let mut budget = if self.cx.entry_points.len() > 1 { MERGES_PER_WORD * words } else { 0 };
         for function in order {
+            let mut longest = 0..0;
             let mut summary = self.summaries[function.get()].clone();
             let (start, mut is_complete) = (self.uses.len(), summary.cycle.is_none());
             self.lists += 1;
@@ -94,17 +100,21 @@ impl<'a> Reach<'a> {
                 let callee = &mut self.summaries[call.callee.get()];
                 callee.first_call.get_or_insert(call);
                 (summary.refused, summary.cycle) = (summary.refused.or(callee.refused), summary.cycle.or(callee.cycle));
-                is_complete &= callee.is_complete && callee.uses.len().max(self.uses.len() - start) <= SUMMARY_SIZE;
                 let uses = callee.uses.clone();
+                is_complete &= callee.is_complete && uses.len() < budget && start < 2 * words;
                 if is_complete {
+                    budget -= uses.len();
+                    longest = if uses.len() > longest.len() { uses.clone() } else { longest };
                     self.list(uses);
                 }
             }
             if is_complete && !summary.is_complete {
-                (summary.uses, summary.is_complete) = (start..self.uses.len(), true);
-            } else {
-                self.uses.truncate(start);
+                // A caller that adds nothing shares the list of its callee.
+                let merged = start..self.uses.len();
+                (summary.uses, summary.is_complete) =
+                    (if merged.len() == longest.len() { longest } else { merged }, true);
             }
+            self.uses.truncate(start.max(summary.uses.end));
             summary.first_call = self.summaries[function.get()].first_call;
             self.summaries[function.get()] = summary;
         }
@@ -176,19 +186,24 @@ impl<'a> Reach<'a> {
         found
     }
 
-    /// The limits that `root` reaches and that refuse one of `traits`, each with its offset.
-    pub fn refusals(&self, root: FunctionIndex, traits: Stages) -> Vec<(usize, &'static StageLimit)> {
-        let summary = &self.summaries[root.get()];
-        // Summaries are not exact within a cycle.
-        if !summary.refused.intersects(traits) && summary.cycle.is_none() {
-            return Vec::new();
-        }
-        let limits = self.cx.stage_limits.met.borrow();
-        let met = self
-            .functions(root)
-            .into_iter()
-            .flat_map(|function| &limits[self.summaries[function.get()].limits.clone()]);
-        met.filter(|(_, limit)| limit.refused.intersects(traits)).copied().collect()
+    /// The limits that `root` reaches and that refuse one of `traits`, each with its offset. Those that an earlier
+    /// call gave for such traits are left out.
+    pub fn refusals(&mut self, root: FunctionIndex, traits: Stages) -> Vec<(usize, &'static StageLimit)> {
+        let (limits, mut found) = (self.cx.stage_limits.met.borrow(), Vec::new());
+        self.graph.walk(root, |function| {
+            let summary = &mut self.summaries[function.get()];
+            // Summaries are not exact within a cycle.
+            let is_open = (summary.refused.intersects(traits) || summary.cycle.is_some())
+                && traits.without(summary.judged_for) != Stages::NONE;
+            if is_open {
+                summary.judged_for = summary.judged_for.or(traits);
+                found.extend(
+                    limits[summary.limits.clone()].iter().filter(|(_, limit)| limit.refused.intersects(traits)),
+                );
+            }
+            is_open
+        });
+        found
     }
 
     /// Points from the instruction at `offset` up through its callers to the entry point.

@@ -63,10 +63,7 @@ fn check_variable(s: &Site, is_used: bool) -> Check {
     {
         _ = check_binding(s, storage);
     }
-    let is_buffer = matches!(storage, S::Uniform | S::StorageBuffer | S::PushConstant);
-    let is_block = is_buffer && is_or_wraps(cx, block, D::Block);
-    let is_buffer_block =
-        is_buffer && cx.decorated(block.id, D::BufferBlock) || !is_block && is_or_wraps(cx, block, D::BufferBlock);
+    let is_block = || is_or_wraps(cx, block, D::Block);
     match storage {
         S::Input | S::Output => require!(
             !data.holds(Contents::PHYSICAL_POINTER),
@@ -75,17 +72,17 @@ fn check_variable(s: &Site, is_used: bool) -> Check {
             "an input or output cannot hold a buffer address; pass it as integers"
         ),
         _ if block.op != Op::TypeStruct => {}
-        S::StorageBuffer if is_buffer_block => s
+        S::StorageBuffer if cx.decorated(block.id, D::BufferBlock) => s
             .fault(
                 Rule::BlockMissing.vuid(6675),
                 format_args!("a StorageBuffer variable holds a Block, not a BufferBlock"),
             )
             .report()?,
         S::StorageBuffer | S::PushConstant => {
-            require!(is_block, cx.at_def(block.id), Rule::BlockMissing.vuid(6675), "the structure of a {storage} variable must be decorated Block"; see(**s, "the variable"));
+            require!(is_block(), cx.at_def(block.id), Rule::BlockMissing.vuid(6675), "the structure of a {storage} variable must be decorated Block"; see(**s, "the variable"));
         }
         S::Uniform => {
-            require!(is_block || is_buffer_block, cx.at_def(block.id), Rule::BlockMissing.vuid(6676), "the structure of a Uniform variable must be decorated Block or BufferBlock"; see(**s, "the variable"));
+            require!(cx.is_block(block.id) || is_block() || is_or_wraps(cx, block, D::BufferBlock), cx.at_def(block.id), Rule::BlockMissing.vuid(6676), "the structure of a Uniform variable must be decorated Block or BufferBlock"; see(**s, "the variable"));
         }
         _ => {}
     }

@@ -5,7 +5,7 @@ use crate::spirv::{ClspvReflection as Clspv, ExecutionModel};
 use crate::validate::rules::prelude::*;
 
 /// The newest revision of the set.
-pub const REVISION: u32 = 7;
+const REVISION: u32 = 7;
 
 fn since(instruction: Clspv) -> u32 {
     match instruction {
@@ -19,7 +19,15 @@ fn since(instruction: Clspv) -> u32 {
 }
 
 pub fn check(s: &Site) -> Check {
-    let (cx, instruction, revision) = (s.cx, Clspv(s.word(4)), revision(s.def(3)).unwrap_or(REVISION));
+    let (cx, instruction, revision) = (s.cx, Clspv(s.word(4)), revision(s.def(3)).unwrap_or(0));
+    let import = cx.at(s.def(3)).at(2);
+    require!(
+        (1..=REVISION).contains(&revision),
+        import,
+        Rule::UnknownSet,
+        "\"{}\" does not end in a known revision of its set",
+        import.string(2)
+    );
     s.expect_kind(1, Op::TypeVoid)?;
     if instruction.name().is_none() || instruction == Clspv::WorkgroupVariableSize {
         return Ok(());

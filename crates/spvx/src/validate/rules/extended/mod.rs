@@ -71,7 +71,7 @@ fn import(s: &Site) -> Check {
     }
     let revisions = match set {
         Import::Known(ExtSet::ShaderDebugInfo) => 100..=u32::MAX,
-        Import::Known(ExtSet::ClspvReflection) => 1..=clspv::REVISION,
+
         _ if graph_debug_info::is_imported_by(s.instruction) => return graph_debug_info::check_import(s),
         _ => return Ok(()),
     };

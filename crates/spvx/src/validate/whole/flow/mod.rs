@@ -3,7 +3,7 @@
 mod structured;
 
 use crate::analysis::{BlockIndex, Dominators, Graph};
-use crate::spirv::ExecutionMode;
+
 use crate::validate::report::Reported;
 use crate::validate::rules::prelude::*;
 use crate::validate::structure::BlockSpan;
@@ -114,7 +114,7 @@ impl Flow {
         for index in 0..self.uses.len() {
             _ = self.check_use(cx, index);
         }
-        let checks_entries = cx.modes().iter().any(|mode| mode.mode == ExecutionMode::MaximallyReconvergesKHR);
+        let checks_entries = cx.reconverges;
         if !self.phis.is_empty() || checks_entries {
             self.predecessors.reverse_from(&self.branches);
             self.named_by.clear();

@@ -1,0 +1,56 @@
+//! `dis --exact` text gives back the same bytes.
+
+use crate::{SHADER, assemble};
+use spvx::binary::{ByteOrder, Module};
+use spvx::text::{DisassembleOptions, disassemble};
+
+fn exact(module: &Module) -> String {
+    disassemble(module, &DisassembleOptions { exact: true, ..Default::default() }).unwrap()
+}
+
+#[test]
+fn any_module_that_can_be_framed_comes_back() {
+    let (shader, mut random, mut framed) = (assemble(SHADER), fastrand::Rng::with_seed(1), 0);
+    for _ in 0..4000 {
+        let mut words = shader.words().to_vec();
+        for _ in 0..random.u32(..6) {
+            let place = random.usize(1..words.len());
+            let (small, any) = (random.u32(..90), random.u32(..));
+            words[place] =
+                random.choice([0, small, any, words[place] & !0xFFFF | small, words[place] ^ 0x0D00]).unwrap();
+        }
+        let Ok(module) = Module::from_words(words) else { continue };
+        let module = module.with_byte_order(if random.bool() { ByteOrder::Big } else { ByteOrder::Little });
+        let text = exact(&module);
+        assert_eq!(assemble(&text).to_bytes(), module.to_bytes(), "{text}");
+        assert_eq!(assemble(text.replace('\n', "\r\n")).to_bytes(), module.to_bytes(), "{text}");
+        framed += 1;
+    }
+    assert!(framed > 2000);
+}
+
+/// Users store this text, so format 1 must always read like this.
+#[test]
+fn format_1_is_stable() {
+    let text = "; spvx-exact 1 version=0x00010300 generator=0x00080001 bound=50 schema=0 endian=big
+        %uint = OpTypeInt 32 0\n%9 = OpUndef %uint\nOpUnknown(9999, 2) 7\n; spvx-exact-ids\n; %uint = 40\n";
+    let words =
+        [0x0723_0203, 0x0001_0300, 0x0008_0001, 50, 0, 4 << 16 | 21, 40, 32, 0, 3 << 16 | 1, 40, 9, 2 << 16 | 9999, 7];
+    assert_eq!(assemble(text).to_bytes(), words.map(u32::to_be_bytes).concat());
+}
+
+#[test]
+fn names_stay_readable_and_a_new_name_gets_a_fresh_id() {
+    let module = assemble(SHADER);
+    let text = exact(&module);
+    assert!(text.contains("%colour = OpVariable %_ptr_Input_v4float Input"), "{text}");
+    let edited = assemble(text.replace("OpReturn", "%new = OpUndef %float OpReturn"));
+    assert_eq!(edited.header().bound, module.header().bound + 1);
+}
+
+#[test]
+fn text_without_its_table_is_refused() {
+    let text = exact(&assemble(SHADER));
+    let error = spvx::text::assemble(text.split("; spvx-exact-ids").next().unwrap(), &Default::default()).unwrap_err();
+    assert!(error.to_string().contains("lost its last part"), "{error}");
+}
