@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <pthread.h>
 #include <spvx.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -216,6 +217,22 @@ static void wrong_calls(void) {
   free(bytes);
 }
 
+// The deepest structures that the specification allows, on the stack that musl gives a thread.
+static void *deep_nesting(void *unused) {
+  static char text[20000];
+  char *end = text + sprintf(text, "OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450\n");
+  end += sprintf(end, "OpDecorate %%deep DescriptorSet 0  OpDecorate %%deep Binding 0  %%s0 = OpTypeFloat 32\n");
+  for (int i = 1; i <= 255; i++) end += sprintf(end, "%%s%d = OpTypeStruct %%s%d\n", i, i - 1);
+  sprintf(end, "%%pointer = OpTypePointer Uniform %%s255  %%deep = OpVariable %%pointer Uniform");
+  spv_binary binary = assemble(text);
+  assert(spvValidateBinary(context, binary->code, binary->wordCount, NULL) != SPV_ERROR_INTERNAL);
+  spvx_reflection *it = reflect(binary, NULL);
+  assert(it->type_count == 256 && it->bindings[0].block.size == 4);
+  spvx_reflection_destroy(it);
+  spvBinaryDestroy(binary);
+  return unused;
+}
+
 static void *work(void *unused) {
   for (int round = 0; round < 3; round++) {
     spv_text text;
@@ -236,6 +253,9 @@ int main(void) {
   pthread_t threads[8];
   for (int i = 0; i < 8; i++) assert(pthread_create(&threads[i], NULL, work, NULL) == 0);
   for (int i = 0; i < 8; i++) assert(pthread_join(threads[i], NULL) == 0);
+  pthread_attr_t small;
+  assert(pthread_attr_init(&small) == 0 && pthread_attr_setstacksize(&small, 128 << 10) == 0);
+  assert(pthread_create(threads, &small, deep_nesting, NULL) == 0 && pthread_join(*threads, NULL) == 0);
   findings();
   options();
   reflection();

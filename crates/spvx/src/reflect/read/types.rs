@@ -9,6 +9,9 @@ use crate::spirv::{Decoration, Dim, Id, ImageFormat, Op, StorageClass};
 /// The bytes of a buffer device address.
 const POINTER_SIZE: u32 = 8;
 
+/// Deeper types are read without recursion, since an engine's worker threads may have little stack.
+const MAX_RECURSION: usize = 12;
+
 impl Reader<'_> {
     /// The type that `id` declares. Each is read once.
     #[inline]
@@ -22,15 +25,35 @@ impl Reader<'_> {
         let id = self.analysis.ty(id).id;
         match self.globals.ids.get(id).place.checked_sub(1) {
             Some(place) => Ok(TypeIndex(place)),
-            None => self.add_type(id, level),
+            None if level < MAX_RECURSION => self.add_type(id, level),
+            None => self.add_from_within(id),
         }
+    }
+
+    /// Adds the parts of a type, innermost first, and then the type.
+    #[cold]
+    fn add_from_within(&mut self, root: Id) -> Result<TypeIndex, Error> {
+        let analysis = self.analysis;
+        let parts = |id| {
+            let element = Some(analysis.ty(id)).filter(|ty| ty.is_array()).map(|ty| ty.element);
+            (id, analysis.members(id).chain(element).map(|part| analysis.ty(part).id))
+        };
+        let mut path = vec![parts(root)];
+        while let Some((id, rest)) = path.last_mut() {
+            let id = *id;
+            match rest.find(|&part| self.globals.ids.get(part).place == 0) {
+                Some(part) if path.len() > MAX_NESTING => return Err(Error::TooDeep(part)),
+                Some(part) => path.push(parts(part)),
+                None => _ = (path.pop(), self.add_type(id, 0)?),
+            }
+        }
+        self.ty(root)
     }
 
     fn add_type(&mut self, id: Id, level: usize) -> Result<TypeIndex, Error> {
         let (analysis, facts) = (self.analysis, self.analysis.ty(id));
         let opaque = |kind| Type { id, kind, size: None, alignment: 1, locations: None, depth: 0 };
         let ty = match facts.op {
-            _ if level > MAX_NESTING => return Err(Error::TooDeep(id)),
             Op::TypeStruct => self.structure(id, level)?,
             Op::TypeArray | Op::TypeRuntimeArray => self.array(id, level)?,
             Op::TypePointer | Op::TypeUntypedPointerKHR => {
