@@ -68,6 +68,9 @@ pub fn run(args: Args) -> Outcome {
         fast_math: args.fast_math,
         single_precision_constants: args.single_precision_constants,
     };
+    // On its own thread, libclang overflows a small stack where code nests deeply. The compiler's thread has room.
+    // SAFETY: the program has started no other thread.
+    unsafe { std::env::set_var("LIBCLANG_NOTHREADS", "1") };
     let path = if file == Path::new("-") { "<stdin>".into() } else { file.to_string_lossy() };
     match spvx_cc::compile(&path, &input::read(&file)?, &options) {
         Ok(compiled) => {

@@ -16,16 +16,16 @@ use std::process::Command;
 
 /// Files with these in their names need another device's instructions, or are not OpenCL C 1.2 without images.
 const LEFT_OUT: [&str; 4] = ["amdgcn", "image", "sampler", "generic"];
-/// Where piglit expects what OpenCL C forbids: the file, the call, piglit's value and the specification's. piglit's own
-/// runner accepts any result where it expects a NaN.
-const ERRATA: [(&str, &str, f64, f64); 7] = [
-    ("fdiv-modifiers", "4 / 0", f64::NAN, f64::INFINITY),
-    ("-copysign-", "copysign(-4, NaN)", f64::NAN, 4.0),
-    ("-fmod-", "fmod(3, inf)", f64::NAN, 3.0),
-    ("-lgamma-", "lgamma(0)", f64::NAN, f64::INFINITY),
-    ("-lgamma_r-", "lgamma_r(0)", f64::NAN, f64::INFINITY),
-    ("-tgamma-", "tgamma(0)", f64::NAN, f64::INFINITY),
-    ("-pow-", "pow(2147483647, -inf)", f64::INFINITY, 0.0),
+/// Where piglit expects what OpenCL C forbids: the file, the call, piglit's value and the specification's.
+const ERRATA: [(&str, &str, [&str; 2]); 8] = [
+    ("fdiv-modifiers", "4 / 0", ["NaN", "inf"]),
+    ("-copysign-", "copysign(-4, NaN)", ["NaN", "4e0"]),
+    ("-fmod-", "fmod(3, inf)", ["NaN", "3e0"]),
+    ("-lgamma-", "lgamma(0)", ["NaN", "inf"]),
+    ("-lgamma_r-", "lgamma_r(0)", ["NaN", "inf"]),
+    ("-lgamma_r-", "the sign of gamma(1.5)", ["0xffffffff", "0x1"]),
+    ("-tgamma-", "tgamma(0)", ["NaN", "inf"]),
+    ("-pow-", "pow(2147483647, -inf)", ["inf", "0e0"]),
 ];
 /// lavapipe's limits.
 const MAX_INVOCATIONS: u128 = 1024;
@@ -134,7 +134,8 @@ fn judge(gpu: &mut Gpu, path: &Path, options: &Options) -> Result<Verdict> {
     };
     cross_check(&compiled, options.target)?;
     let (tests, mut corrections) = (header::tests(&source)?, 0);
-    let erratum = ERRATA.iter().find(|erratum| path.to_string_lossy().contains(erratum.0));
+    let errata: Vec<_> = ERRATA.iter().filter(|erratum| path.to_string_lossy().contains(erratum.0)).collect();
+    let differences: Vec<_> = errata.iter().map(|erratum| erratum.2).collect();
     for test in &tests {
         if test
             .local_size
@@ -142,14 +143,13 @@ fn judge(gpu: &mut Gpu, path: &Path, options: &Options) -> Result<Verdict> {
         {
             return Ok(Verdict::TooLarge);
         }
-        corrections +=
-            run_test(gpu, &compiled, test, erratum.map(|it| [it.2, it.3])).with_context(|| test.name.clone())?;
+        corrections += run_test(gpu, &compiled, test, &differences).with_context(|| test.name.clone())?;
     }
-    Ok(match erratum.filter(|_| corrections > 0) {
-        Some((_, call, expected, right)) => {
-            Verdict::Corrected(format!("{call} is {right}, but piglit expects {expected}"))
-        }
-        None => Verdict::Passed(tests.len()),
+    let how = errata.iter().map(|(_, call, [expected, right])| format!("{call} is {right}, not {expected}"));
+    Ok(if corrections == 0 {
+        Verdict::Passed(tests.len())
+    } else {
+        Verdict::Corrected(how.collect::<Vec<_>>().join("; "))
     })
 }
 
@@ -163,8 +163,8 @@ fn cross_check(compiled: &Compiled, target: Target) -> Result<()> {
     Ok(())
 }
 
-/// Tells how many values differ as the erratum says.
-fn run_test(gpu: &mut Gpu, compiled: &Compiled, test: &Test, erratum: Option<[f64; 2]>) -> Result<usize> {
+/// Tells how many values differ as an erratum says.
+fn run_test(gpu: &mut Gpu, compiled: &Compiled, test: &Test, errata: &[[&str; 2]]) -> Result<usize> {
     let names = compiled.parameters.get(&test.kernel).context("there is no such kernel")?;
     let name = |index: usize| names.get(index).context("there is no such parameter");
     let used = |sizes: [u32; 3]| [0, 1, 2].map(|at| if at < test.dimensions { sizes[at] } else { 1 });
@@ -196,6 +196,6 @@ fn run_test(gpu: &mut Gpu, compiled: &Compiled, test: &Test, erratum: Option<[f6
     let buffers = gpu.launch(launch)?;
     test.outputs.iter().try_fold(0, |corrections, output| {
         let name = name(output.index)?;
-        Ok(corrections + output.values.check(&buffers.0[name], erratum).with_context(|| format!("`{name}`"))?)
+        Ok(corrections + output.values.check(&buffers.0[name], errata).with_context(|| format!("`{name}`"))?)
     })
 }

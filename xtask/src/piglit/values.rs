@@ -125,9 +125,9 @@ impl Values {
         }
     }
 
-    /// Fails at the first lane of `result` that is not as expected. Where the erratum's first value is expected its
+    /// Fails at the first lane of `result` that is not as expected. Where an erratum's first value is expected its
     /// second will do, and those lanes are counted.
-    pub fn check(&self, result: &[u8], erratum: Option<[f64; 2]>) -> Result<usize> {
+    pub fn check(&self, result: &[u8], errata: &[[&str; 2]]) -> Result<usize> {
         let mut corrections = 0;
         ensure!(result.len() >= self.size(), "the buffer is too small");
         for (index, (at, expected)) in self.lanes().enumerate() {
@@ -136,8 +136,7 @@ impl Values {
                 if self.class == Class::Float { format!("{:e}", self.float(bits)) } else { format!("{bits:#x}") }
             };
             if !self.agrees(expected, found) {
-                let is_erratum =
-                    erratum.is_some_and(|it| it.map(|it| format!("{it:e}")) == [expected, found].map(show));
+                let is_erratum = errata.iter().any(|erratum| [expected, found].map(show) == *erratum);
                 ensure!(is_erratum, "value {index} is {}, not {}", show(found), show(expected));
                 corrections += 1;
             }
@@ -154,7 +153,7 @@ mod tests {
     fn counts_ulps_and_skips_padding() {
         let expected = Values::parse(&["float3[1]", "0x1.8p1", "nan", "-inf", "tolerance", "2", "ulp"]).unwrap();
         let result = |ulps: u32| [3f32.to_bits() + ulps, f32::NAN.to_bits(), f32::NEG_INFINITY.to_bits(), 7];
-        assert!(expected.check(bytemuck::cast_slice(&result(2)), None).is_ok());
-        assert!(expected.check(bytemuck::cast_slice(&result(3)), None).is_err());
+        assert!(expected.check(bytemuck::cast_slice(&result(2)), &[]).is_ok());
+        assert!(expected.check(bytemuck::cast_slice(&result(3)), &[]).is_err());
     }
 }

@@ -211,7 +211,9 @@ impl<'e> Lowerer<'e> {
             let (ty, mut shape) = (&program[id].ty, self.shape(&program[id].ty, Layout::Explicit));
             if let Some(pointee) = ty.pointee() {
                 // As a pointer, reflection tells it from a `ulong`.
-                let pointee = self.shape(pointee, Layout::Explicit).ty;
+                let pointee = self.shape(pointee, Layout::Explicit);
+                // spirv-val takes narrow numbers behind the pointer for push constants, which few devices allow.
+                let pointee = if pointee.has_narrow_numbers() { e.ty(Number::UINT) } else { pointee.ty };
                 let ty = e.b().pointer(StorageClass::PhysicalStorageBuffer, pointee);
                 shape = Rc::new(Shape { ty, size: 8, alignment: 8, form: Form::Opaque });
             }

@@ -5,6 +5,7 @@ use super::facts::{Aim, Holder, RootId, RootKey};
 use super::memory::{Access, Place};
 use super::number::Num;
 use super::pointer::Pointer;
+use super::root::Role;
 use super::shape::{Form, POINTER, Path};
 use crate::diagnostic::Result;
 use crate::tree::{Attributes, Initializer, VariableId};
@@ -12,7 +13,7 @@ use crate::types::{Number, Space, Type};
 use spvx::build::Value;
 use std::rc::Rc;
 
-/// Longer arrays are copied in a loop.
+/// Arrays of more elements, or with elements of more words, are copied in a loop.
 const MAX_UNROLLED: u32 = 8;
 
 #[derive(Clone)]
@@ -116,6 +117,14 @@ impl<'e> Lowerer<'e> {
         match self.find(access, &|_| false)? {
             Some(path) if matches!(&path.end.form, Form::Pointer(there) if there == ty) => Ok(path),
             _ => {
+                if self.facts.unit(access.id).is_some() && access.root.role != Role::Buffer {
+                    refuse!(
+                        self.at,
+                        "`{}` holds a pointer, but elsewhere a cast or a computed pointer into it makes it plain bytes; \
+                         keep the pointer in a variable of its own",
+                        access.root.name
+                    );
+                }
                 let (name, is_global) = (&access.root.name, matches!(ty, Type::Pointer(_, Space::Global)));
                 let advice = if is_global { "; use --device-addresses" } else { "" };
                 refuse!(self.at, "`{name}` is plain bytes here, so the buffer of a pointer in it is unknown{advice}")
@@ -175,7 +184,7 @@ impl<'e> Lowerer<'e> {
             }
             Type::Array(element, length) => {
                 let stride = program.size(element);
-                if *length <= MAX_UNROLLED {
+                if *length <= MAX_UNROLLED && stride <= 4 * MAX_UNROLLED {
                     return (0..*length).try_for_each(|index| copy_part(self, element, &|it| it.at(index * stride)));
                 }
                 let e = self.e;

@@ -57,6 +57,15 @@ impl Shape {
         if let Form::Number(number, _) = self.form { Some(number) } else { None }
     }
 
+    pub fn has_narrow_numbers(&self) -> bool {
+        match &self.form {
+            Form::Number(number, _) => number.bytes < 4,
+            Form::Array(element, _) => element.has_narrow_numbers(),
+            Form::Record(members) => members.iter().any(|(_, member)| member.has_narrow_numbers()),
+            Form::Pointer(_) | Form::Opaque => false,
+        }
+    }
+
     /// Goes down to the part at `offset` that `is_goal`, or else to the scalar there. There is no way to padding, or
     /// where a computed offset may be in one member or in another.
     pub fn find<'e>(

@@ -52,7 +52,11 @@ pub fn entry_points(unit: &Unit, program: &mut Program, wanted: &[String]) -> Re
         }
     }
     reader.read_bodies()?;
-    unit.declarations().into_iter().try_for_each(|cursor| reader.check_fixed_places(cursor, false))?;
+    for cursor in unit.declarations() {
+        if cursor.kind() != node::FUNCTION || reader.functions.contains_key(&cursor.identity()) {
+            reader.check_fixed_places(cursor, false)?;
+        }
+    }
     let names: Vec<_> = program.entry_points.iter().map(|&id| &program[id].name).collect();
     if let Some(missing) = wanted.iter().find(|name| !names.contains(name)) {
         refuse!(Location::default(), "the source has no kernel named `{missing}`");

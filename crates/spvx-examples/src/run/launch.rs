@@ -108,6 +108,8 @@ impl Gpu {
                 bytes.resize(start, 0);
                 bytes.extend(value);
             }
+            // A device reads a uniform buffer in whole vectors.
+            bytes.resize(bytes.len().next_multiple_of(16), 0);
             Ok(bytes)
         };
         if let Some(push) = &entry.push_constants {

@@ -41,6 +41,8 @@ fn geometric_relational_and_half_functions() {
         "isnan(nan((uint)i)) && isnan(nan((ulong)i))",
         "isinf((double2)(one / (one - 1))).y == -1",
         "({ float n = (one - 1) / (i - 1); n != n && !(n == n) && !(n < 1) && !(n >= 1) && n && !(!n); })",
+        "as_int(ldexp(3 * one, -150)) == 2 && ilogb(as_float(i)) == -149 && as_int(fmod(as_float(7 * i), as_float(4))) == 3",
+        "as_int(fma(0x1.000002p-75f * one, 0x1.fffffcp-76f, as_float(0x400001))) == 0x400001 && isfinite(log(as_float(i)))",
         "signbit(-h) && isnormal(h)",
         "NEAR(sin(h), 0.8415f) && NEAR(pow((half4)(2), h + 2).z, 8) && sqrt(4 * h) == 2 && fma(h, h, h) == 2",
         "as_ushort(nextafter(h, (half)2)) == 0x3C01 && as_ushort(nextafter(h - h, -h)) == 0x8001",

@@ -21,6 +21,7 @@ const REFUSALS: &[(&str, &str)] = &[
     ),
     ("K { union { global int *to; int bits; } pun;\npun.to = p; }", "buffer of a pointer in it is unknown"),
     ("kernel void k(global int *a, global int *b) {\n*a = a == b; }", "one buffer"),
+    ("K { struct { global int *to; int a[4]; } s; int *q = s.a; q[*p] = 1;\ns.to = p; }", "a variable of its own"),
     ("K {\nprintf(\"%d\", *p); }", "`printf`"),
     ("int elsewhere(int); K {\n*p = elsewhere(1); }", "never defined"),
     ("K { atomic_inc(p);\natom_inc((global long *)p + 1); }", "atomics of 32 and of 64 bits"),
