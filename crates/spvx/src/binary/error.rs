@@ -83,6 +83,7 @@ pub enum Foreign {
     Compressed,
     Executable,
     GitLfsPointer,
+    ColouredText,
     Glsl,
     Hlsl,
     Wgsl,
@@ -104,6 +105,7 @@ impl Foreign {
             (b"\xFD7zXZ", Foreign::Compressed),
             (b"\x7FELF", Foreign::Executable),
             (b"version https://git-lfs", Foreign::GitLfsPointer),
+            (b"\x1B[", Foreign::ColouredText),
         ];
         const WORDS: &[(&[&str], Foreign)] = &[
             (&["#version", "gl_Position", "layout(", "layout ("], Foreign::Glsl),
@@ -130,6 +132,7 @@ impl fmt::Display for Foreign {
             Foreign::Compressed => "it is a compressed file; unpack it first",
             Foreign::Executable => "it is an ELF executable or library",
             Foreign::GitLfsPointer => "it is a Git LFS pointer; fetch the file with `git lfs pull`",
+            Foreign::ColouredText => "it has a terminal's colour codes; write the listing with `--no-color`",
             Foreign::Glsl => "it looks like GLSL source; compile it first, as with `glslang -V`",
             Foreign::Hlsl => "it looks like HLSL or Slang source; compile it first, as with `dxc -spirv`",
             Foreign::Wgsl => "it looks like WGSL source; compile it first, as with `naga`",

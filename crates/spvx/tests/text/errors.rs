@@ -30,6 +30,8 @@ fn other_files_are_named() {
         (&b"#version 450\n"[..], "GLSL"),
         (&crate::assemble("OpNop").to_bytes(), "already a binary"),
         (&utf16, "UTF-16"),
+        (b"; a\rOpNop\r", "carriage return"),
+        (b"\x1B[32m; SPIR-V\n", "colour codes"),
     ] {
         assert!(errors(input)[0].message.contains(cause), "{cause}");
     }

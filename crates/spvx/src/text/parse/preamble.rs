@@ -18,6 +18,15 @@ impl Preamble {
         if !(lexer.is_at_boundary() || lexer.first_byte() == b'!') || text.get(1) == Some(&0) {
             refuse_other_formats(text)?;
         }
+        if memchr::memchr(b'\n', text).is_none()
+            && text.trim_ascii_end().split(|&byte| byte == b';').skip(1).any(|comment| comment.contains(&b'\r'))
+        {
+            return Err(SyntaxError::new(
+                &[],
+                0..0,
+                "the lines end in a lone carriage return, so a comment never ends; save the text with LF or CRLF",
+            ));
+        }
         let mut preamble = Preamble::default();
         let (mut start, comments) = (0, &text[..lexer.place().start]);
         for end in memchr::memchr_iter(b'\n', comments).chain([comments.len()]) {
