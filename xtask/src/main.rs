@@ -1,7 +1,6 @@
 //! The project's own chores: `cargo xtask --help` lists them.
 
 mod bench;
-mod capi;
 mod compare;
 mod corpus;
 mod generated;
@@ -9,10 +8,10 @@ mod grammar;
 mod jobs;
 mod mutate;
 mod piglit;
+mod prove;
 mod reference;
 mod reflect;
 mod tools;
-mod transform;
 mod vuids;
 
 use clap::Parser;
@@ -27,18 +26,26 @@ enum Task {
     Compare(compare::Args),
     /// Compare the verdicts of spvx and the reference on single edits of valid modules
     Mutate(mutate::Args),
-    /// Time spvx beside its peers
-    Bench(bench::Args),
-    /// Time the C library beside its peers
-    BenchC(capi::Args),
-    /// Check and time the builder, the edits and the linker
-    Transform(transform::Args),
-    /// Generate the tables of reflection, compare it with its peers, and time it
+    /// Make every edit to every valid module, and check the results with the reference and by reflection
+    Prove(prove::Args),
+    /// Generate the tables of reflection, and compare it with its peers
     Reflect(reflect::Args),
     /// Run piglit's OpenCL programs, compiled by spvx cc, on a Vulkan device
     Piglit(piglit::Args),
+    /// Time reading, the text tools and the validator beside their peers
+    Bench(bench::Args),
+    /// Time reflection beside SPIRV-Reflect, spirq and rspirv-reflect
+    BenchReflect(bench::reflect::Args),
+    /// Time the builder beside rspirv's
+    BenchBuild(bench::build::Args),
+    /// Time the C library beside its peers
+    BenchC(bench::capi::Args),
+    /// Time the program beside the reference's, as whole processes
+    BenchProgram(bench::program::Args),
+    /// Show how each command's time and memory grow with its input
+    BenchGrowth(bench::growth::Args),
     /// Time spvx cc beside clang
-    BenchCc(piglit::bench::Args),
+    BenchCc(bench::kernels::Args),
     #[command(hide = true)]
     Worker,
 }
@@ -49,12 +56,16 @@ fn main() -> anyhow::Result<()> {
         Task::Vuids(args) => vuids::run(args),
         Task::Compare(args) => compare::run(args),
         Task::Mutate(args) => mutate::run(args),
-        Task::Bench(args) => bench::run(args),
-        Task::BenchC(args) => capi::run(args),
-        Task::Transform(args) => transform::run(args),
+        Task::Prove(args) => prove::run(args),
         Task::Reflect(args) => reflect::run(args),
-        Task::BenchCc(args) => piglit::bench::run(args),
         Task::Piglit(args) => piglit::run(args),
+        Task::Bench(args) => bench::run(args),
+        Task::BenchReflect(args) => bench::reflect::run(args),
+        Task::BenchBuild(args) => bench::build::run(args),
+        Task::BenchC(args) => bench::capi::run(args),
+        Task::BenchProgram(args) => bench::program::run(args),
+        Task::BenchGrowth(args) => bench::growth::run(args),
+        Task::BenchCc(args) => bench::kernels::run(args),
         Task::Worker => reference::worker::serve(),
     }
 }

@@ -60,7 +60,8 @@ Pair log_gamma(T x) {
 #define is_pole(x) ((x) <= 0 && (x) == floor(x))
 
 int spvx_lgamma_r_second(T x) {
-    if (is_zero(x) || is_nan(x) || (fabs(x) >= 1 && is_pole(x))) return 0;
+    if (is_nan(x)) return 1;
+    if (is_zero(x) || (fabs(x) >= 1 && is_pole(x))) return 0;
     return is_negative(x) && (x > -1 || is_odd(floor(x))) ? -1 : 1;
 }
 

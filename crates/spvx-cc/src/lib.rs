@@ -36,9 +36,7 @@ use std::collections::BTreeMap;
 /// The text of `<spvx.h>`, which has the attributes for shaders and intrinsics.
 pub const HEADER: &str = include_str!("../include/spvx.h");
 
-/// How deep expressions, statements and calls may nest, all together.
-const MAX_DEPTH: u32 = 10_000;
-/// Enough for [`MAX_DEPTH`] in an unoptimized build. Only the part in use takes memory.
+/// Enough for [`spvx::limits::kernels::MAX_DEPTH`] in an unoptimized build. Only the part in use takes memory.
 const STACK_BYTES: usize = 512 << 20;
 
 /// A valid module, and what clang had to say about its source.

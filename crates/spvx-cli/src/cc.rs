@@ -6,7 +6,6 @@ use annotate_snippets::{AnnotationKind, Group, Level};
 use spvx::diagnostic::{Excerpt, printable};
 use spvx::target::Target;
 use spvx_cc::{Diagnostic, Error, Options, Severity};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -75,7 +74,7 @@ pub fn run(args: Args) -> Outcome {
     match spvx_cc::compile(&path, &input::read(&file)?, &options) {
         Ok(compiled) => {
             // The module matters more than a warning that cannot be shown.
-            _ = anstream::stderr().write_all(show(&compiled.warnings).as_bytes());
+            _ = output::message(&show(&compiled.warnings));
             output::write_binary(&destination, &compiled.module.to_bytes())
         }
         Err(Error::Setup(message)) => Err(Failure::usage(message)),

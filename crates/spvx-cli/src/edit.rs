@@ -1,7 +1,7 @@
 //! `spvx edit`.
 
 use crate::failure::{Failure, Outcome};
-use crate::{huge_pages, input, output};
+use crate::{input, output};
 use spvx::analysis::evaluate::Assignment;
 use spvx::grammar::{Grammar, OperandKind};
 use spvx::spirv::ExecutionModel;
@@ -118,7 +118,6 @@ fn rebinding(text: &str) -> Result<(Slot, Slot), &'static str> {
 }
 
 pub fn run(args: Args) -> Outcome {
-    huge_pages::expect([&*args.file]);
     let bytes = input::read(&args.file)?;
     let module = input::module_with(&args.file, &bytes, args.grammar.load()?)?;
     let edited = args.edits.for_stage(args.stage).apply(module).map_err(|error| {

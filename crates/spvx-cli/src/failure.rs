@@ -1,9 +1,9 @@
 //! How a command fails, and the exit status that says so.
 
-use crate::render;
+use crate::{output, render};
 use spvx::text::AssembleError;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -54,7 +54,7 @@ impl Failure {
 
     pub fn report(self) -> ExitCode {
         // There is nowhere left to report that standard error is closed.
-        _ = anstream::stderr().write_all(self.text.as_bytes());
+        _ = output::message(&self.text);
         ExitCode::from(self.status as u8)
     }
 }

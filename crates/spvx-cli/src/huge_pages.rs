@@ -1,15 +1,14 @@
-//! Asks for huge pages before a large job. An edit touches each page once, so faults take a third of its time.
+//! Asks for huge pages before a large job. A command touches each page once, so faults take a third of its time.
 
-use std::path::Path;
-
-/// Call it before `files` are read. It is only a hint, so a failure changes nothing.
+/// Call it before an input of this size is read. It is only a hint, so a failure changes nothing.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-pub fn expect<'a>(files: impl IntoIterator<Item = &'a Path>) {
+pub fn expect(bytes: u64) {
+    use std::sync::atomic::{AtomicBool, Ordering};
+    static IS_DONE: AtomicBool = AtomicBool::new(false);
     const HUGE_PAGE: usize = 2 << 20;
     /// The largest block that glibc can be told to take from its heap.
     const ROOM: usize = 32 << 20;
-    let bytes: u64 = files.into_iter().filter_map(|file| Some(file.metadata().ok()?.len())).sum();
-    if bytes < 256 << 10 {
+    if bytes < 256 << 10 || IS_DONE.swap(true, Ordering::Relaxed) {
         return;
     }
     // SAFETY: the advice covers only the block, and changes no contents. The block is never read or written.
@@ -27,4 +26,4 @@ pub fn expect<'a>(files: impl IntoIterator<Item = &'a Path>) {
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub fn expect<'a>(_: impl IntoIterator<Item = &'a Path>) {}
+pub fn expect(_: u64) {}

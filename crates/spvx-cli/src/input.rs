@@ -1,16 +1,17 @@
 //! Reads a module from a binary, a hex stream or assembly text.
 
 use crate::failure::{Failure, Outcome};
+use crate::huge_pages;
 use spvx::binary::{ByteOrder, Module, ReadError};
 use spvx::grammar::Grammar;
-use spvx::limits::MAX_TEXT_BYTES;
+use spvx::limits::{MAX_MODULE_BYTES, MAX_TEXT_BYTES};
 use spvx::target::Target;
 use spvx::text::{self, AssembleError, AssembleOptions, SourceMap};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-/// The `--grammar` flag, for `#[command(flatten)]`.
+// The `--grammar` flag. A doc comment here would replace the summary of each command that flattens it.
 #[derive(clap::Args)]
 pub struct GrammarArgs {
     /// Add a newer core grammar or an extended set, in Khronos's JSON format; may be repeated.
@@ -44,18 +45,31 @@ pub fn read(path: &Path) -> Outcome<Vec<u8>> {
 }
 
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let limit = MAX_TEXT_BYTES as u64;
-    let too_large = || io::Error::other(format!("it is larger than the limit of {limit} bytes"));
-    let mut bytes = Vec::new();
     if path == Path::new("-") {
-        io::stdin().lock().take(limit + 1).read_to_end(&mut bytes)?;
-    } else {
-        let file = File::open(path)?;
-        let size = Some(file.metadata()?.len()).filter(|&size| size <= limit).ok_or_else(too_large)?;
-        bytes.try_reserve_exact(size as usize)?;
-        file.take(limit + 1).read_to_end(&mut bytes)?;
+        return read_within_limit(io::stdin().lock(), 0);
     }
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    huge_pages::expect(size);
+    read_within_limit(file, size)
+}
+
+/// `size` is what the input is known to hold at least.
+fn read_within_limit(mut input: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut limit = MAX_TEXT_BYTES as u64;
+    if size > MAX_MODULE_BYTES as u64 {
+        input.by_ref().take(4).read_to_end(&mut bytes)?;
+        limit = if ByteOrder::of(&bytes).is_some() { MAX_MODULE_BYTES as u64 } else { limit };
+    }
+    if size <= limit {
+        bytes.try_reserve_exact(size as usize)?;
+        input.take(limit + 1).read_to_end(&mut bytes)?;
+    }
+    if size.max(bytes.len() as u64) > limit {
+        return Err(io::Error::other(format!("it is larger than the limit of {limit} bytes")));
+    }
+    Ok(bytes)
 }
 
 /// A module, and its text if it came as assembly.

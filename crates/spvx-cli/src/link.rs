@@ -1,7 +1,7 @@
 //! `spvx link`.
 
 use crate::failure::{Failure, Outcome, Status};
-use crate::{huge_pages, input, output, render};
+use crate::{input, output, render};
 use spvx::target::Target;
 use spvx::transform::{self, LinkError, LinkOptions};
 use std::path::PathBuf;
@@ -39,7 +39,6 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let Args { create_library, allow_partial_linkage, allow_pointer_mismatch, use_highest_version, .. } = args;
     let grammar = args.grammar.load()?;
-    huge_pages::expect(args.files.iter().map(PathBuf::as_path));
     let contents = args.files.iter().map(|file| input::read(file)).collect::<Outcome<Vec<_>>>()?;
     let mut modules = Vec::new();
     for (file, bytes) in args.files.iter().zip(&contents) {

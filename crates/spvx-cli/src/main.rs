@@ -23,6 +23,7 @@ use std::process::ExitCode;
 /// Validate, assemble, disassemble, reflect, edit and link SPIR-V
 #[derive(Parser)]
 #[command(name = "spvx", version, propagate_version = true, args_override_self = true, after_help = AFTER_HELP)]
+#[command(defer = true)]
 enum Command {
     /// Validate modules, and folders of them
     Val(validate::Args),
@@ -49,6 +50,11 @@ enum Command {
     /// Write the man pages
     Man(setup::Man),
 }
+
+// With the unwinder linked in, the loader has one shared library less to map.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle,+whole-archive")]
+unsafe extern "C" {}
 
 const AFTER_HELP: &str = "A module may be a binary, a hex stream or assembly text; `-` is standard input.\n\
     Exit status: 0 for success, 1 if the input is at fault, 2 for a wrong call or an I/O failure.";

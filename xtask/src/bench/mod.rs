@@ -1,6 +1,12 @@
-//! Times spvx beside its peers: in one process, on one thread, on inputs that are already in memory.
+//! Times spvx beside its peers. The races of this file run in one process, on one thread, on inputs in memory.
 
+pub mod build;
+pub mod capi;
 mod core;
+pub mod growth;
+pub mod kernels;
+pub mod program;
+pub mod reflect;
 
 use crate::corpus;
 use anyhow::{Result, ensure};
@@ -91,4 +97,20 @@ fn best_pass<T>(inputs: &[T], job: &impl Fn(&T) -> bool) -> Duration {
         best = best.min(start.elapsed());
     }
     best
+}
+
+/// The best time of each job. They take turns, so that all meet the same load on the machine.
+fn best_times<const N: usize>(rounds: u32, mut jobs: [&mut dyn FnMut() -> Result<()>; N]) -> Result<[Duration; N]> {
+    let mut best = [Duration::MAX; N];
+    for _ in 0..rounds {
+        for (job, best) in jobs.iter_mut().zip(&mut best) {
+            let began = Instant::now();
+            while began.elapsed() < Duration::from_millis(50) {
+                let start = Instant::now();
+                job()?;
+                *best = start.elapsed().min(*best);
+            }
+        }
+    }
+    Ok(best)
 }

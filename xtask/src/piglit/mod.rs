@@ -1,6 +1,5 @@
 //! Compiles piglit's OpenCL programs with `spvx cc`, runs them on a Vulkan device, and checks their results.
 
-pub mod bench;
 mod header;
 mod values;
 
@@ -17,13 +16,14 @@ use std::process::Command;
 /// Files with these in their names need another device's instructions, or are not OpenCL C 1.2 without images.
 const LEFT_OUT: [&str; 4] = ["amdgcn", "image", "sampler", "generic"];
 /// Where piglit expects what OpenCL C forbids: the file, the call, piglit's value and the specification's.
-const ERRATA: [(&str, &str, [&str; 2]); 8] = [
+const ERRATA: [(&str, &str, [&str; 2]); 9] = [
     ("fdiv-modifiers", "4 / 0", ["NaN", "inf"]),
     ("-copysign-", "copysign(-4, NaN)", ["NaN", "4e0"]),
     ("-fmod-", "fmod(3, inf)", ["NaN", "3e0"]),
     ("-lgamma-", "lgamma(0)", ["NaN", "inf"]),
     ("-lgamma_r-", "lgamma_r(0)", ["NaN", "inf"]),
     ("-lgamma_r-", "the sign of gamma(1.5)", ["0xffffffff", "0x1"]),
+    ("-lgamma_r-", "the sign of gamma(0)", ["0x1", "0x0"]),
     ("-tgamma-", "tgamma(0)", ["NaN", "inf"]),
     ("-pow-", "pow(2147483647, -inf)", ["inf", "0e0"]),
 ];
@@ -107,7 +107,7 @@ pub fn run(args: Args) -> Result<()> {
 
 /// The folder of piglit's tests, from Debian's package. That is unpacked among the tools, as installing it would
 /// bring much else.
-fn unpack() -> Result<PathBuf> {
+pub fn unpack() -> Result<PathBuf> {
     let folder = tools::folder().join("piglit");
     let root = folder.join(format!("usr/lib/{}-linux-gnu/piglit", std::env::consts::ARCH));
     if !folder.join("installed").exists() {

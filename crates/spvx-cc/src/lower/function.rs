@@ -10,10 +10,8 @@ use crate::diagnostic::Result;
 use crate::tree::{Expression, FunctionId, Program, VariableId};
 use crate::types::Type;
 use spvx::build::{self, Value};
+use spvx::limits::kernels::MAX_INSTANCES;
 use std::collections::HashMap;
-
-/// The most functions in a module.
-const MAX_INSTANCES: usize = 50_000;
 
 /// The function that is being lowered.
 pub struct Frame<'e> {

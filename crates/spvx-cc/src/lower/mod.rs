@@ -33,6 +33,7 @@ use facts::{Facts, RootId, Signature};
 use number::Emitter;
 use spvx::binary::Module;
 use spvx::build::{self, BuildError, Builder};
+use spvx::limits::kernels::MAX_DEPTH;
 use spvx::operands;
 use spvx::spirv::{AddressingModel, ExecutionMode, MemoryModel};
 use std::collections::{HashMap, HashSet};
@@ -127,8 +128,8 @@ fn pass(program: &Program, options: &Options, facts: &mut Facts) -> Result<Build
 impl Lowerer<'_> {
     /// Lowers a part of the source that is at `at`.
     fn nested<T>(&mut self, at: Location, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth >= 3 * crate::MAX_DEPTH {
-            refuse!(at, "the code and its calls nest more than {} deep", crate::MAX_DEPTH);
+        if self.depth >= 3 * MAX_DEPTH {
+            refuse!(at, "the code and its calls nest more than {} deep", MAX_DEPTH);
         }
         let outer = std::mem::replace(&mut self.at, at);
         self.depth += 1;

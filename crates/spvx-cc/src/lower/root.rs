@@ -9,11 +9,9 @@ use super::shape::{Form, Layout, Shape};
 use crate::diagnostic::Result;
 use crate::types::{Space, Type};
 use spvx::build::Value;
+use spvx::limits::kernels::MAX_CONSTANT_PARTS;
 use spvx::spirv::StorageClass;
 use std::rc::Rc;
-
-/// The most parts of a constant: what one instruction holds.
-const MAX_CONSTANT_PARTS: u32 = 65_532;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {

@@ -14,6 +14,7 @@ use crate::diagnostic::Result;
 use crate::tree::{Function, FunctionId, Location, Program, RecordId, Variable, VariableId};
 use crate::types::{Space, Type};
 use printed::Printed;
+use spvx::limits::kernels::MAX_DEPTH;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 struct Reader<'a, 'u> {
@@ -114,8 +115,8 @@ impl<'a, 'u> Reader<'a, 'u> {
     }
 
     fn nested<T>(&mut self, at: Location, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth == crate::MAX_DEPTH {
-            refuse!(at, "the code nests more than {} deep", crate::MAX_DEPTH);
+        if self.depth == MAX_DEPTH {
+            refuse!(at, "the code nests more than {} deep", MAX_DEPTH);
         }
         self.depth += 1;
         let outcome = read(self);

@@ -5,9 +5,7 @@ use crate::clang::{Cursor, node};
 use crate::diagnostic::Result;
 use crate::tree::{Expression, Initializer, Kind, Location, Loop, Statement, StatementKind, VariableId};
 use crate::types::Space;
-
-/// The most values that `case low ... high` may span.
-const MAX_CASE_RANGE: i128 = 4096;
+use spvx::limits::kernels::MAX_CASE_RANGE;
 
 impl<'u> Reader<'_, 'u> {
     pub(super) fn block(&mut self, cursor: Cursor<'u>) -> Result<Vec<Statement>> {

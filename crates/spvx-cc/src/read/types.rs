@@ -5,10 +5,8 @@ use crate::clang::{ClangType, form, node};
 use crate::diagnostic::Result;
 use crate::tree::{Location, RecordId};
 use crate::types::{Class, Field, Number, Record, Space, Type};
+use spvx::limits::kernels::MAX_SIZE;
 use std::rc::Rc;
-
-/// The largest object, in bytes. Offsets within it are signed numbers of 32 bits.
-const MAX_SIZE: i64 = i32::MAX as i64;
 
 pub fn space(ty: ClangType) -> Space {
     match ty.address_space() {

@@ -1,12 +1,13 @@
 //! `spvx val`: finds the files, validates them in parallel, and prints the results in order.
 
 pub mod flags;
+mod progress;
 mod show;
 
 use crate::failure::{Failure, Outcome, Status};
 use crate::input::{self, GrammarArgs, LoadError};
-use crate::render;
-use indicatif::{ProgressBar, ProgressStyle};
+use crate::{output, render};
+use progress::Progress;
 use rayon::prelude::*;
 use show::Verdict;
 use spvx::grammar::Grammar;
@@ -49,35 +50,28 @@ pub fn run(args: Args) -> Outcome {
     };
     let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads.min(items.len())).build());
     let pool = pool.transpose().map_err(|error| Failure::usage(format!("cannot start {threads} threads: {error}")))?;
-    let progress = (items.len() > 1 && io::stderr().is_terminal()).then(|| progress_bar(items.len()));
+    let progress = (items.len() > 1 && io::stderr().is_terminal()).then(|| Progress::new(items.len()));
 
     let judge = |(path, error): &Item| {
         let result = judge_file(path, error.as_ref(), grammar, &options, args.json);
-        progress.iter().for_each(|bar| bar.inc(1));
+        progress.iter().for_each(Progress::advance);
         result
     };
     let mut counts = [0; 3];
     for batch in items.chunks(BATCH) {
         let results: Vec<_> = match &pool {
-            Some(pool) => pool.install(|| batch.par_iter().map(judge).collect()),
+            Some(pool) => pool.install(|| batch.par_iter().with_max_len(8).map(judge).collect()),
             None => batch.iter().map(judge).collect(),
         };
         results.iter().for_each(|(status, _)| counts[*status as usize] += 1);
         let text: String = results.into_iter().map(|(_, text)| text).collect();
-        let print = || {
-            if args.json {
-                io::stdout().write_all(text.as_bytes())
-            } else {
-                anstream::stderr().write_all(text.as_bytes())
-            }
-        };
-        match progress.as_ref().map_or_else(print, |bar| bar.suspend(print)) {
+        progress.iter().for_each(Progress::clear);
+        match if args.json { io::stdout().write_all(text.as_bytes()) } else { output::message(&text) } {
             // The reader has gone, but the status still tells what was found so far.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
             printed => printed.map_err(|error| Failure::io("write", Path::new("-"), error))?,
         }
     }
-    progress.iter().for_each(ProgressBar::finish_and_clear);
 
     let [valid, invalid, unreadable] = counts;
     let status =
@@ -132,10 +126,4 @@ fn judge_file(
         Err(LoadError::Binary(error)) => show(Verdict::Invalid(error.into(), None)),
         Err(LoadError::Text(error)) => show(Verdict::BadSyntax(error)),
     }
-}
-
-fn progress_bar(count: usize) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{wide_bar} {pos}/{len} modules").unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(count as u64).with_style(style)
 }

@@ -5,10 +5,8 @@ use super::error::Result;
 use super::handles::{Def, Kind};
 use super::{Builder, Sign, Type, Value};
 use crate::binary::{NumberType, Section};
+use crate::limits::MAX_BUILT_DEPTH;
 use crate::spirv::{Id, Op, StorageClass};
-
-/// How deep arrays and structures may nest.
-const MAX_DEPTH: u16 = 512;
 
 /// The kinds of number below 32 bits, as a set.
 pub type Narrow = u8;
@@ -272,7 +270,7 @@ impl Builder<'_> {
             }
             _ => plain,
         };
-        ensure!(info.depth <= MAX_DEPTH, "types nest deeper than the limit of {MAX_DEPTH}");
+        ensure!(info.depth <= MAX_BUILT_DEPTH, "types nest deeper than the limit of {MAX_BUILT_DEPTH}");
         let of_part = |&part: &u32| self.info_or_none(Type(Id(part))).scalar_alignment;
         let scalar_alignment = match op {
             Op::TypePointer | Op::TypeUntypedPointerKHR => 8,

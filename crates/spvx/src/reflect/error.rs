@@ -1,18 +1,9 @@
-//! Why a module cannot be reflected, and the limits that keep reflection quick.
+//! Why a module cannot be reflected, and the budget that keeps reflection quick.
 
 use crate::analysis::evaluate::SpecializationError;
-use crate::limits::MAX_DECORATIONS;
+use crate::limits::{BASE_STEPS, MAX_DECORATIONS, MAX_NESTING, STEPS_PER_WORD};
 use crate::spirv::Id;
 use std::fmt;
-
-/// How deep arrays and structures may nest. A valid module has at most 255 levels of structures.
-pub const MAX_NESTING: usize = 256;
-
-/// The steps that reflection may take on any module. Each of its words adds [`STEPS_PER_WORD`].
-pub const BASE_STEPS: usize = 1 << 26;
-
-/// See [`BASE_STEPS`].
-pub const STEPS_PER_WORD: usize = 16;
 
 /// A module cannot be reflected.
 #[derive(Clone, Debug, PartialEq)]

@@ -37,7 +37,7 @@ mod vulkan;
 
 pub use device::{Cause, Need, Query, Requirements, Support, VulkanVersion};
 pub use entry::{BindingUse, EntryPoint, Extent, HeapUse, Interpolation, Mode, PushUse, Sampling, Variable};
-pub use error::{BASE_STEPS, Error, MAX_NESTING, STEPS_PER_WORD};
+pub use error::Error;
 pub use name::Name;
 pub use pipeline::{Finding, FindingKind, LayoutBinding, Pipeline, PushRange, SetLayout, Shader};
 pub use resources::{Binding, BindingIndex, Block, PushBlock, SpecConstant, Unbound};

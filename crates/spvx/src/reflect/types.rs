@@ -203,7 +203,7 @@ impl Reflection {
         let mut suffixes = Vec::new();
         let mut lengths = String::new();
         // Only pointers to pointers can form a cycle that meets no structure.
-        for _ in 0..super::MAX_NESTING {
+        for _ in 0..crate::limits::MAX_NESTING {
             match self[ty].kind {
                 TypeKind::Array { element, length, .. } => (ty, lengths) = (element, lengths + &format!("[{length}]")),
                 TypeKind::Pointer { pointee: Some(pointee), .. } => {

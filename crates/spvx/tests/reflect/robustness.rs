@@ -2,8 +2,9 @@
 
 use crate::shaders::{function, module};
 use spvx::binary::Module;
+use spvx::limits::MAX_NESTING;
 use spvx::reflect::emit::{Language, Options, emit};
-use spvx::reflect::{Error, MAX_NESTING, Pipeline, Reflection, Requirements};
+use spvx::reflect::{Error, Pipeline, Reflection, Requirements};
 
 /// Everything that a caller can do with a result.
 fn exercise(shader: &Reflection) {

@@ -32,9 +32,6 @@ use crate::spirv::{Decoration, Id, Op};
 use operation::Operation;
 use std::fmt;
 
-/// The most parts of composites that all the `OpSpecConstantOp` of one module may compute.
-pub const MAX_COMPUTED_PARTS: usize = 1 << 22;
-
 /// What becomes of a specialization constant to which the caller gives no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unset {
@@ -119,7 +116,7 @@ pub enum Reason {
     DeviceDecides,
     /// It is a pointer, an opaque value, a number of over 64 bits, or a conversion with a rounding of its own.
     Unsupported,
-    /// It would exceed [`MAX_COMPUTED_PARTS`], or has more parts than 32 bits count.
+    /// It would exceed [`crate::limits::MAX_COMPUTED_PARTS`], or has more parts than 32 bits count.
     TooLarge,
     /// It is not a constant, or its operands do not fit it.
     Malformed,

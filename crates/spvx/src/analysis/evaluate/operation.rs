@@ -1,8 +1,9 @@
 //! Evaluates one `OpSpecConstantOp` from the values before it.
 
-use super::{Composite, Constants, Evaluated, MAX_COMPUTED_PARTS, Parts, Reason, Scalar, ScalarType};
+use super::{Composite, Constants, Evaluated, Parts, Reason, Scalar, ScalarType};
 use super::{Unknown, Value, arithmetic};
 use crate::binary::Instruction;
+use crate::limits::MAX_COMPUTED_PARTS;
 use crate::spirv::{Decoration, FPRoundingMode, Id, Op};
 
 /// One instruction under evaluation.

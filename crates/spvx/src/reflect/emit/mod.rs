@@ -21,13 +21,8 @@ mod plan;
 mod rust;
 
 use super::Reflection;
+use crate::limits::{MAX_HOST_PARTS, MAX_HOST_SIZE};
 use std::fmt;
-
-/// The most bytes in one generated type. The output states sizes as C's `int`.
-pub const MAX_HOST_SIZE: u64 = i32::MAX as u64;
-
-/// The most types and fields in all.
-pub const MAX_HOST_PARTS: usize = 1 << 20;
 
 /// A language to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

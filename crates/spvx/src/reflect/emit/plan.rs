@@ -1,9 +1,10 @@
 //! Chooses host types whose bytes lie as a shader's do.
 
 use super::identifiers::{Scope, field, type_name};
-use super::{Error, Fault, MAX_HOST_PARTS, MAX_HOST_SIZE};
+use super::{Error, Fault};
 use crate::analysis::MatrixLayout;
 use crate::analysis::evaluate::{ScalarKind, ScalarType};
+use crate::limits::{MAX_HOST_PARTS, MAX_HOST_SIZE};
 use crate::reflect::{Length, Member, Name, Reflection, TypeIndex, TypeKind};
 use crate::spirv::StorageClass;
 use hashbrown::{HashMap, HashSet};

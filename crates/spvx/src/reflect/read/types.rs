@@ -3,7 +3,8 @@
 use super::Reader;
 use crate::analysis::evaluate::ScalarType;
 use crate::analysis::{LayoutRule, MatrixLayout};
-use crate::reflect::{Block, Error, Image, Length, MAX_NESTING, Member, Name, Type, TypeIndex, TypeKind};
+use crate::limits::MAX_NESTING;
+use crate::reflect::{Block, Error, Image, Length, Member, Name, Type, TypeIndex, TypeKind};
 use crate::spirv::{Decoration, Dim, Id, ImageFormat, Op, StorageClass};
 
 /// The bytes of a buffer device address.

@@ -3,7 +3,7 @@
 use super::Access;
 use crate::analysis::Analysis;
 use crate::binary::IdMap;
-use crate::reflect::MAX_NESTING;
+use crate::limits::MAX_NESTING;
 use crate::reflect::error::Budget;
 use crate::spirv::{Id, Op};
 use hashbrown::HashMap;

@@ -19,12 +19,12 @@ pub struct Args {
 
 /// Each statement is `{ v = tile[i]; if (v.x < c) tile[i] = v * v + v; }`, with a constant of its own choice.
 #[derive(Clone, Copy)]
-struct Workload {
-    functions: u32,
-    statements: u32,
-    constants: u32,
+pub struct Workload {
+    pub functions: u32,
+    pub statements: u32,
+    pub constants: u32,
     /// Whether rspirv's user looks each constant up first, as spvx always does.
-    shares: bool,
+    pub shares: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -69,7 +69,7 @@ fn opcodes(module: &Module) -> Vec<Op> {
     opcodes
 }
 
-fn ours(Workload { functions, statements, constants, .. }: Workload) -> Builder<'static> {
+pub fn ours(Workload { functions, statements, constants, .. }: Workload) -> Builder<'static> {
     let mut b = Builder::new(Target::Vulkan1_3);
     let (void, uint, float) = (b.void(), b.u32(), b.f32());
     let vec4 = b.vector(float, 4);

@@ -1,8 +1,8 @@
 //! Times the C library beside its peers, each loaded at run time and called by the same code.
 
+use super::reflect::SpirvReflect;
 use crate::bench::{self, Bench};
 use crate::reference::Library;
-use crate::reflect::SpirvReflect;
 use crate::tools;
 use anyhow::Result;
 use spvx::binary::Module;

@@ -20,7 +20,8 @@ const FROM_PIGLIT: [&str; 2] = ["gegl-gamma-2-2-to-linear", "pyrit-wpa-psk"];
 
 pub fn run(Args { mut files, rounds }: Args) -> Result<()> {
     if files.is_empty() {
-        let (ours, theirs) = (tools::workspace().join("crates/spvx-examples/examples/kernels"), super::unpack()?);
+        let (ours, theirs) =
+            (tools::workspace().join("crates/spvx-examples/examples/kernels"), crate::piglit::unpack()?);
         files.extend(EXAMPLES.map(|name| ours.join(format!("{name}.cl"))));
         files.extend(FROM_PIGLIT.map(|name| theirs.join(format!("tests/cl/program/execute/{name}.cl"))));
     }
