@@ -17,7 +17,7 @@
 //! let source = "OpCapability Shader  OpMemoryModel Logical GLSL450";
 //! let module = text::assemble(source, &Default::default())?;
 //! let report = validate::validate(&module, &validate::Options::new(Target::Vulkan1_3)).unwrap_err();
-//! assert!(report.to_string().contains("entry point"));
+//! assert!(report.to_string().contains("no OpEntryPoint"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

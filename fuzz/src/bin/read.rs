@@ -6,9 +6,9 @@ use spvx::analysis::{Analysis, CallGraph};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((module, _)) = spvx_fuzz::module(bytes) else { return };
-    module
-        .instructions()
-        .for_each(|instruction| assert!(module.operands(instruction).count() <= instruction.word_count()));
+    for instruction in module.instructions() {
+        assert!(module.operands(instruction).flatten().all(|operand| operand.word < instruction.word_count()));
+    }
     module.functions().flat_map(|function| function.blocks()).for_each(|block| _ = block.instructions().count());
     _ = (
         module.entry_points().count(),

@@ -66,7 +66,7 @@ impl Decorations {
         Decorations { applied, target_places: module.id_map(), targets, group_uses: Vec::new(), is_complete: true }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, instruction: Instruction) {
         match Annotation::read(instruction) {
             Some(annotation @ Annotation { target, member, decoration, .. }) => {

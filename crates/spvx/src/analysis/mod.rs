@@ -52,7 +52,7 @@ impl<'m> Analysis<'m> {
     }
 
     /// As [`Analysis::new`], and shows `other` each global instruction that is neither a type nor a decoration.
-    #[inline]
+    #[inline(never)]
     pub fn observing(module: &'m Module<'m>, mut other: impl FnMut(Instruction<'m>)) -> Self {
         let mut types = Vec::with_capacity((module.code_start() / 12).min(4096));
         types.push(Type::NONE);
@@ -60,7 +60,8 @@ impl<'m> Analysis<'m> {
             Analysis { module, decorations: Decorations::new(module), type_places: module.id_map(), types };
         for instruction in module.globals() {
             let op = instruction.op();
-            if module.grammar().row(op).declares == Declares::Type || op == Op::TypeForwardPointer {
+            let is_type = || module.grammar().row(op).declares == Declares::Type;
+            if instruction.result_word() == Some(1) && is_type() || op == Op::TypeForwardPointer {
                 analysis.declare_type(instruction);
             } else if Section::is_annotation(op) {
                 analysis.decorations.add(instruction);

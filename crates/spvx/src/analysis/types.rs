@@ -94,6 +94,7 @@ impl Type {
 }
 
 impl Analysis<'_> {
+    #[inline(always)]
     pub(super) fn declare_type(&mut self, instruction: Instruction) {
         let id = instruction.id(1);
         let is_forward = instruction.op() == Op::TypeForwardPointer;

@@ -44,6 +44,10 @@ impl<T: Copy + Default> IdMap<T> {
         *self.get_mut(id) = value;
     }
 
+    pub(super) fn dense_mut(&mut self) -> &mut [T] {
+        &mut self.dense
+    }
+
     pub(super) fn dense_len(&self) -> usize {
         self.dense.len()
     }

@@ -5,6 +5,7 @@ use crate::grammar::{Grammar, Import};
 use crate::limits::MAX_MODULE_BYTES;
 use crate::spirv::{Id, Op, Version};
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 /// A SPIR-V module whose words divide into instructions. It need not be valid.
@@ -65,29 +66,30 @@ impl<'a> Module<'a> {
         let mut imports = Vec::new();
         let mut code_start = words.len();
         let mut instruction_count = 0;
-        let mut rest = &words[HEADER_WORDS..];
-        while let Some(&first) = rest.first() {
-            let (op, count, offset) = (Op(first as u16), (first >> 16) as usize, words.len() - rest.len());
-            instruction_count += 1;
-            if count == 0 || count > rest.len() {
-                return Err(framing_error(rest, instruction_count, offset));
+        let mut offset = HEADER_WORDS;
+        loop {
+            let count;
+            (offset, count) = index_common(&words, offset, grammar, definitions.dense_mut());
+            instruction_count += count;
+            if offset == words.len() {
+                break;
             }
-            let instruction;
-            (instruction, rest) = rest.split_at(count);
-            let result_word = usize::from(grammar.result_word(op));
-            let Some(&id) = instruction.get(result_word).filter(|_| result_word != 0) else { continue };
-            let definition = definitions.get_mut(Id(id));
-            if definition.offset == 0 && id != 0 {
-                *definition =
-                    Definition { offset: offset as u32, ty: Id(if result_word == 2 { instruction[1] } else { 0 }) };
-                if op == Op::ExtInstImport {
-                    let name = super::LiteralString::read(&instruction[2..]).unwrap_or_default();
-                    imports.push((Id(id), grammar.import(&name.bytes())));
+            instruction_count += 1;
+            let instruction = Instruction::at(&words, offset, grammar).filter(|it| it.word_count() != 0);
+            let instruction = instruction.ok_or_else(|| framing_error(&words[offset..], instruction_count, offset))?;
+            if let Some(id) = instruction.result_id() {
+                if id != Id::NONE && definitions.get(id).offset == 0 {
+                    let ty = instruction.result_type().unwrap_or_default();
+                    definitions.set(id, Definition { offset: offset as u32, ty });
+                    if instruction.op() == Op::ExtInstImport {
+                        imports.push((id, grammar.import(&instruction.string(2).bytes())));
+                    }
+                }
+                if matches!(instruction.op(), Op::Function | Op::GraphARM) {
+                    code_start = code_start.min(offset);
                 }
             }
-            if offset < code_start && matches!(op, Op::Function | Op::GraphARM) {
-                code_start = offset;
-            }
+            offset = instruction.end();
         }
         imports.sort_unstable_by_key(|&(id, _)| id);
         Ok(Module { words, byte_order, grammar, definitions, imports, instruction_count, code_start })
@@ -216,6 +218,31 @@ impl<'a> Module<'a> {
     pub fn id_map<T: Copy + Default>(&self) -> IdMap<T> {
         IdMap::new(self.definitions.dense_len())
     }
+}
+
+/// Records the definitions from `offset` on, up to an instruction that needs more: a faulty one, an import, the start of
+/// code, or one with an unusual id. Gives its offset, and how many came before it. So small a loop stays in registers.
+#[inline(never)]
+fn index_common(words: &[u32], mut offset: usize, grammar: &Grammar, table: &mut [Definition]) -> (usize, usize) {
+    let (result_words, mut count) = (&*grammar.tables().result_words, 0);
+    while let Some(head) = words.get(offset..offset + 4) {
+        let (op, length) = (Op(head[0] as u16), (head[0] >> 16) as usize);
+        let Some(result_word) = result_words.get(usize::from(op.0)).map(|&word| usize::from(word & 3)) else { break };
+        // What has no result goes to the id 0, and leaves it undefined: a branch would often be mispredicted.
+        let id = select_unpredictable(result_word != 0, head[result_word], 0);
+        let Some(free) = table.get_mut(id as usize).filter(|definition| definition.offset == 0) else { break };
+        if length <= result_word
+            || offset + length > words.len()
+            || matches!(op, Op::ExtInstImport | Op::Function | Op::GraphARM)
+        {
+            break;
+        }
+        free.offset = select_unpredictable(id != 0, offset as u32, 0);
+        free.ty = Id(select_unpredictable(result_word == 2, head[1], 0));
+        (offset, count) = (offset + length, count + 1);
+    }
+    table.first_mut().into_iter().for_each(|none| none.ty = Id::NONE);
+    (offset, count)
 }
 
 fn check_start(bytes: &[u8]) -> Result<ByteOrder, ReadError> {

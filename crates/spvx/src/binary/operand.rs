@@ -144,6 +144,14 @@ impl<'a> Iterator for Operands<'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let (word, grammar, instruction) = (self.word, self.module.grammar(), self.instruction);
+        // Most operands are ids. A test for them is cheaper, and better predicted, than a jump by class.
+        if let Some(id) = instruction.get(word).map(Id)
+            && let Some(row) = self.expected.next_if_id()
+        {
+            self.word += 1;
+            let value = if row.class == OperandClass::Result { Value::Result(id) } else { Value::Id(id) };
+            return Some(Ok(Operand { info: OperandInfo { grammar, row }, word, value }));
+        }
         let (fault, row) = match (self.expected.next(), instruction.get(word)) {
             (Some(row), Some(value)) => match self.decode(row, value) {
                 Ok((value, words)) => {
@@ -164,7 +172,7 @@ impl<'a> Iterator for Operands<'a> {
             }
         };
         self.word = usize::MAX;
-        Some(Err(describe(grammar, instruction, word, fault, row)))
+        Some(Err(describe(grammar, instruction.words(), word, fault, row)))
     }
 }
 
@@ -173,7 +181,7 @@ impl<'a> Operands<'a> {
     #[inline(always)]
     fn decode(&mut self, row: &OperandRow, word: u32) -> Result<(Value<'a>, usize), OperandFault> {
         let (module, grammar, instruction) = (self.module, self.module.grammar(), self.instruction);
-        let rest = instruction.words_from(self.word);
+        let (rest, user) = (instruction.words_from(self.word), instruction.offset());
         let number = |ty: Option<NumberType>| {
             let ty = ty.ok_or(OperandFault::UntypedLiteral)?;
             let words = rest.get(..ty.word_count()).ok_or(OperandFault::TooFewWords)?;
@@ -184,10 +192,10 @@ impl<'a> Operands<'a> {
             OperandClass::Result => Value::Result(Id(word)),
             OperandClass::Integer => Value::Integer(word),
             OperandClass::Float => return number(Some(NumberType::F32)),
-            OperandClass::Constant => return number(earlier_number_type(module, instruction, instruction.id(1))),
+            OperandClass::Constant => return number(earlier_number_type(module, user, instruction.id(1))),
             OperandClass::CaseValue => {
-                let selector = Some(instruction.id(1)).filter(|&id| is_earlier(module, instruction, id));
-                let ty = selector.and_then(|id| earlier_number_type(module, instruction, module.type_of(id)));
+                let selector = Some(instruction.id(1)).filter(|&id| is_earlier(module, user, id));
+                let ty = selector.and_then(|id| earlier_number_type(module, user, module.type_of(id)));
                 return number(ty.filter(|ty| ty.is_integer()));
             }
             OperandClass::String => {
@@ -207,7 +215,7 @@ impl<'a> Operands<'a> {
                 Value::Mask(word)
             }
             OperandClass::ExtInst => {
-                let info = ext_instruction(module, instruction, word)?;
+                let info = ext_instruction(module, user, instruction.id(3), word)?;
                 self.expected.enter_ext_inst(info);
                 Value::ExtInst(word, info)
             }
@@ -217,24 +225,26 @@ impl<'a> Operands<'a> {
     }
 }
 
+/// Whether `id` is defined before the word offset `user`.
 #[inline]
-fn is_earlier(module: &Module, user: Instruction, id: Id) -> bool {
-    module.definition_offset(id).is_some_and(|offset| offset < user.offset())
+fn is_earlier(module: &Module, user: usize, id: Id) -> bool {
+    module.definition_offset(id).is_some_and(|offset| offset < user)
 }
 
 #[inline]
-fn earlier_number_type(module: &Module, user: Instruction, ty: Id) -> Option<NumberType> {
+fn earlier_number_type(module: &Module, user: usize, ty: Id) -> Option<NumberType> {
     module.number_type(ty).filter(|_| is_earlier(module, user, ty))
 }
 
 #[inline]
 fn ext_instruction<'a>(
     module: &Module<'a>,
-    user: Instruction,
+    user: usize,
+    set: Id,
     number: u32,
 ) -> Result<Option<InstructionInfo<'a>>, OperandFault> {
     let grammar = module.grammar();
-    match module.import(user.id(3)).filter(|_| is_earlier(module, user, user.id(3))) {
+    match module.import(set).filter(|_| is_earlier(module, user, set)) {
         Some(import @ Import::Known(set)) => match grammar.ext_instruction(set, number) {
             None if !grammar.is_non_semantic(import) => Err(OperandFault::UnknownExtInst),
             info => Ok(info.filter(|_| !set.is_opaque())),
@@ -244,14 +254,16 @@ fn ext_instruction<'a>(
     }
 }
 
+/// It takes no part of the iterator by reference, as that would keep all of it out of registers.
 #[cold]
 fn describe(
     grammar: &Grammar,
-    instruction: Instruction,
+    words: &[u32],
     word: usize,
     fault: OperandFault,
     row: Option<&OperandRow>,
 ) -> OperandError {
+    let instruction = Instruction::NONE.with_words(words);
     let op = grammar.instruction(instruction.op()).map_or("", |info| info.name());
     let name = row.map_or("", |row| grammar.text(row.name));
     let (value, count) = (instruction.word(word), instruction.word_count());

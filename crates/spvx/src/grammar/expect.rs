@@ -53,8 +53,19 @@ impl<'g> Expected<'g> {
         Some(operand)
     }
 
+    /// As [`Expected::next`], if that is a single id of the instruction's own list.
+    #[inline(always)]
+    pub fn next_if_id(&mut self) -> Option<&'g OperandRow> {
+        let (operand, later) = self.rest.split_first()?;
+        let is_id = matches!(operand.class, OperandClass::ResultType | OperandClass::Result | OperandClass::Id);
+        (is_id && operand.quantifier == Quantifier::One && self.first.len() | self.bits as usize == 0).then(|| {
+            self.rest = later;
+            operand
+        })
+    }
+
     /// Expects the operands of the enumerant that was just read.
-    #[inline]
+    #[inline(always)]
     pub fn enter_enumerant(&mut self, enumerant: EnumerantInfo<'g>) {
         if !enumerant.row.operands.range().is_empty() {
             self.first = &self.grammar.tables.operands[enumerant.row.operands.range()];
@@ -62,18 +73,19 @@ impl<'g> Expected<'g> {
     }
 
     /// Expects the operands of each bit of the mask that was just read, from the lowest.
-    #[inline]
+    #[inline(always)]
     pub fn enter_mask(&mut self, kind: OperandKind, bits: u32) {
         (self.mask, self.bits) = (kind, bits);
     }
 
     /// Expects the operands of an extended instruction, or any ids if it is not known.
-    #[inline]
+    #[inline(always)]
     pub fn enter_ext_inst(&mut self, instruction: Option<InstructionInfo<'g>>) {
         self.rest = instruction.map_or(&ANY_IDS, |info| &self.grammar.tables.operands[info.row.operands.range()]);
     }
 
     /// Expects the operands of the opcode in an `OpSpecConstantOp`, unless it cannot stand there.
+    #[inline(always)]
     pub fn enter_spec_op(&mut self, opcode: u32) -> Option<InstructionInfo<'g>> {
         let op = u16::try_from(opcode).ok().map(Op).filter(|&op| is_spec_op(op))?;
         let info = self.grammar.instruction(op)?;

@@ -263,7 +263,10 @@ impl Capabilities {
                 None => self.high.push(capability),
             }
             let mut implied = info.gate().capabilities();
-            next = implied.next();
+            // The reference follows a later grammar, in which `Int64ImageEXT` implies `Int64` and not `Shader`.
+            next = implied
+                .next()
+                .map(|first| if capability == Capability::Int64ImageEXT { Capability::Int64 } else { first });
             pending.extend(implied);
         }
     }

@@ -92,6 +92,7 @@ fn a_faulty_file_is_named_for_its_fault() {
         fault("\"Capability\", \"category\": \"ValueEnum", "\"Capability\", \"category\": \"BitEnum")
             .contains("category")
     );
+    assert!(fault("\"IdResult\"", "\"IdResult\", \"quantifier\": \"?\"").contains("quantifier"));
     assert!(fault("60000", "70000").contains("opcode"));
     assert!(fault("]}]}", "").contains("line"));
 }

@@ -29,6 +29,15 @@ fn any_module_that_can_be_framed_comes_back() {
     assert!(framed > 2000);
 }
 
+#[test]
+fn an_id_that_is_imported_twice_keeps_its_first_set() {
+    let module = assemble(
+        r#"%set = OpExtInstImport "GLSL.std.450"  OpUnknown(11, 6) %set !0x536E6F4E !0x6E616D65 !0x2E636974 !0x61
+        %float = OpTypeFloat 32  %x = OpUndef %float  %y = OpExtInst %float %set Sqrt %x"#,
+    );
+    assert_eq!(assemble(exact(&module)).words(), module.words());
+}
+
 /// Users store this text, so format 1 must always read like this.
 #[test]
 fn format_1_is_stable() {

@@ -120,3 +120,16 @@ fn control_characters_in_names_are_escaped() {
         Case::parse("-: OpEntryPoint Vertex %main \"\x1b[2J\", OpKill, %dead = OpLabel").validate(true).unwrap_err();
     assert!(!report.to_string().contains('\x1b'), "{report:?}");
 }
+
+#[test]
+fn images_of_64_bits_imply_those_integers_and_not_shaders() {
+    let is_valid = |capability: &str| {
+        let text = format!(
+            "OpCapability Int64ImageEXT OpCapability Linkage {capability} OpExtension \"SPV_EXT_shader_image_int64\"
+            OpMemoryModel Logical GLSL450 %long = OpTypeInt 64 0"
+        );
+        let module = spvx::text::assemble(text, &Default::default()).unwrap();
+        spvx::validate::validate(&module, &Default::default()).is_ok()
+    };
+    assert_eq!([is_valid("OpCapability Shader"), is_valid("")], [true, false]);
+}

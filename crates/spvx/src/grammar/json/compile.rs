@@ -228,6 +228,9 @@ impl Compiler {
             _ => 0,
         };
         let misplaced = |class: &OperandClass| matches!(class, OperandClass::ResultType | OperandClass::Result);
+        if operands[..result.into()].iter().any(|operand| operand.quantifier != Quantifier::One) {
+            return Err(GrammarError(format!("{name:?} has a quantifier on its result or result type")));
+        }
         if classes[usize::from(result)..].iter().any(misplaced) || (result != 0 && scope != CORE_SCOPE) {
             return Err(GrammarError(format!(
                 "{name:?} has a result or result type out of place; only a core grammar, which has a magic_number, lists them"

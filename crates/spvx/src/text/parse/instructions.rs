@@ -143,7 +143,7 @@ impl<'t, 'g> Assembler<'t, 'g> {
                 let failed = self.fail_at(place, format!("\"{name}\" is not a known extended instruction set"));
                 Err(self.suggest(failed, suggestion))
             }
-            import => self.imports.insert(id, import).map_or(Ok(()), |_| Err(self.redefined(place))),
+            import => self.imports.try_insert(id, import).map(drop).map_err(drop).map_err(|()| self.redefined(place)),
         }
     }
 

@@ -17,6 +17,11 @@ impl<'g> Assembler<'_, 'g> {
     pub(super) fn operands(&mut self, info: InstructionInfo<'g>, result: Range<usize>) -> Result<(), Failed> {
         let mut expected = Expected::new(self.grammar, info.row.operands);
         while let Some(operand) = expected.next() {
+            if self.lexer.is_at_reference() && matches!(operand.class, OperandClass::Id | OperandClass::ResultType) {
+                self.id(self.lexer.place())?;
+                self.lexer.advance();
+                continue;
+            }
             if operand.class == OperandClass::Result {
                 self.id(result.clone())?;
                 continue;
@@ -25,7 +30,6 @@ impl<'g> Assembler<'_, 'g> {
                 return if operand.quantifier == Quantifier::One { Err(self.missing(info, operand)) } else { Ok(()) };
             }
             match (self.lexer.first_byte(), operand.class) {
-                (b'%', OperandClass::Id | OperandClass::ResultType) => self.id(self.lexer.place())?,
                 (b'!', class) => {
                     self.free_operand()?;
                     if class == OperandClass::ResultType {
@@ -45,6 +49,10 @@ impl<'g> Assembler<'_, 'g> {
         match operand.class {
             OperandClass::Id | OperandClass::ResultType | OperandClass::Result => {
                 Err(self.expected(&format!("an id such as `%name` for {}", self.grammar.text(operand.name))))
+            }
+            OperandClass::Integer if let &[digit @ b'0'..=b'9'] = self.lexer.token() => {
+                self.words.push((digit - b'0').into());
+                Ok(())
             }
             OperandClass::Integer => self.number(NumberType::U32),
             OperandClass::Float => self.number(NumberType::F32),

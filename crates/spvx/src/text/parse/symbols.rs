@@ -95,15 +95,12 @@ impl<'t> Symbols<'t> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn id_of_name(&mut self, name: &'t [u8]) -> Result<Id, NameError> {
-        match self.names.find(
-            hash(&self.hasher, name),
-            #[inline(always)]
-            |&(other, _)| is_same_name(other, name),
-        ) {
+        let hash = hash(&self.hasher, name);
+        match self.names.find(hash, |&(other, _)| is_same_name(other, name)) {
             Some(&(_, id)) => Ok(id),
-            None => self.add_name(name),
+            None => self.add_name(name, hash),
         }
     }
 
@@ -115,15 +112,15 @@ impl<'t> Symbols<'t> {
     }
 
     #[inline(never)]
-    fn add_name(&mut self, name: &'t [u8]) -> Result<Id, NameError> {
-        if name.is_empty() || !name.iter().fold(true, |all, &c| all & (c.is_ascii_alphanumeric() | (c == b'_'))) {
+    fn add_name(&mut self, name: &'t [u8], hashed: u64) -> Result<Id, NameError> {
+        if name.is_empty() || !name.iter().all(|&byte| IS_IN_NAME[usize::from(byte)]) {
             return Err(NameError::Malformed);
         }
         let id = match self.own_number(name) {
             Some(number) => self.keep(number)?,
             None => self.fresh()?,
         };
-        self.insert(name, id);
+        self.names.insert_unique(hashed, (name, id), |&(other, _)| hash(&self.hasher, other));
         Ok(id)
     }
 
@@ -169,6 +166,15 @@ impl<'t> Symbols<'t> {
     }
 }
 
+static IS_IN_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
 #[inline(always)]
 fn hash(state: &RandomState, name: &[u8]) -> u64 {
     let mut hasher = state.build_hasher();
@@ -182,14 +188,16 @@ fn hash(state: &RandomState, name: &[u8]) -> u64 {
 fn short_numeral(text: &[u8], place: Range<usize>) -> Option<Id> {
     const EACH: u64 = 0x0101_0101_0101_0101;
     let rest = &text[place.start + 1..];
-    let ([b'1'..=b'9', ..], length @ 1..=8) = (rest, place.len() - 1) else { return None };
-    let chunk = rest
-        .first_chunk()
-        .copied()
-        .unwrap_or_else(|| std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)));
+    let ([b'1'..=b'9', ..], length @ 1..=8) = (rest, place.end - place.start - 1) else { return None };
+    let chunk = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
     let digits = (u64::from_le_bytes(chunk) ^ (EACH * 0x30)) << (64 - 8 * length);
     let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
     let quads = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
     let are_digits = (digits | digits.wrapping_add(EACH * 6)) & (EACH * 0xF0) == 0;
     are_digits.then_some(Id((quads.wrapping_mul(10_000 << 32 | 1) >> 32) as u32))
+}
+
+#[cold]
+fn padded(bytes: &[u8]) -> [u8; 8] {
+    std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0))
 }
