@@ -1,5 +1,6 @@
 //! `spvx val`: finds the files, validates them in parallel, and prints the results in order.
 
+mod batches;
 pub mod flags;
 mod progress;
 mod show;
@@ -7,8 +8,8 @@ mod show;
 use crate::failure::{Failure, Outcome, Status};
 use crate::input::{self, GrammarArgs, LoadError};
 use crate::{output, render};
+use batches::{BATCH, in_batches, thread_pool};
 use progress::Progress;
-use rayon::prelude::*;
 use show::Verdict;
 use spvx::grammar::Grammar;
 use spvx::validate::{Options, validate};
@@ -34,87 +35,75 @@ pub struct Args {
     flags: flags::Flags,
 }
 
-/// Results are printed after each this many files.
-const BATCH: usize = 2048;
-
 /// A file to validate, or a place that could not be searched.
 type Item = (PathBuf, Option<io::Error>);
 
 pub fn run(args: Args) -> Outcome {
     let (grammar, options) = (args.grammar.load()?, args.flags.into_options());
-    let items: Vec<Item> = args.paths.iter().flat_map(|path| find(path)).collect();
-    let threads = if items.len() == 1 {
-        1
-    } else {
-        args.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from)
-    };
-    let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads.min(items.len())).build());
-    let pool = pool.transpose().map_err(|error| Failure::usage(format!("cannot start {threads} threads: {error}")))?;
-    let progress = (items.len() > 1 && io::stderr().is_terminal()).then(|| Progress::new(items.len()));
+    let mut found = args.paths.iter().flat_map(|path| find(path));
+    // A progress bar needs the total. Without one, the search goes on beside the work.
+    let has_terminal = io::stderr().is_terminal();
+    let first: Vec<Item> = found.by_ref().take(if has_terminal { usize::MAX } else { BATCH }).collect();
+    let are_several = first.len() > 1;
+    let progress = (are_several && has_terminal).then(|| Progress::new(first.len()));
+    let pool = if are_several { thread_pool(args.jobs, first.len())? } else { None };
+    let items = first.into_iter().chain(found);
 
-    let judge = |(path, error): &Item| {
-        let result = judge_file(path, error.as_ref(), grammar, &options, args.json);
+    let judge = |(path, error): Item| {
+        let result = judge_file(&path, error, grammar, &options, args.json);
         progress.iter().for_each(Progress::advance);
         result
     };
     let mut counts = [0; 3];
-    for batch in items.chunks(BATCH) {
-        let results: Vec<_> = match &pool {
-            Some(pool) => pool.install(|| batch.par_iter().with_max_len(8).map(judge).collect()),
-            None => batch.iter().map(judge).collect(),
-        };
+    let print = |results: Vec<(Status, String)>| {
         results.iter().for_each(|(status, _)| counts[*status as usize] += 1);
         let text: String = results.into_iter().map(|(_, text)| text).collect();
-        progress.iter().for_each(Progress::clear);
-        match if args.json { io::stdout().write_all(text.as_bytes()) } else { output::message(&text) } {
-            // The reader has gone, but the status still tells what was found so far.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
-            printed => printed.map_err(|error| Failure::io("write", Path::new("-"), error))?,
-        }
+        let write = || if args.json { io::stdout().write_all(text.as_bytes()) } else { output::message(&text) };
+        progress.as_ref().map_or_else(write, |bar| bar.suspend(write))
+    };
+    let printed = in_batches(items, pool.as_ref(), judge, print);
+    // If the reader has gone, the status still tells what was found so far.
+    if let Some(error) = printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        return Err(Failure::io("write", Path::new("-"), error));
     }
 
     let [valid, invalid, unreadable] = counts;
     let status =
         [(unreadable, Status::BadCallOrIo), (invalid, Status::BadInput)].into_iter().find(|&(count, _)| count > 0);
     let unread = if unreadable > 0 { format!(", {unreadable} not read") } else { String::new() };
-    let has_summary = items.len() > 1 && !args.json && (status.is_some() || progress.is_some());
+    let has_summary = are_several && !args.json && (status.is_some() || has_terminal);
     let text = if has_summary { format!("{valid} valid, {invalid} invalid{unread}\n") } else { String::new() };
     Err(Failure { status: status.map_or(Status::Success, |(_, status)| status), text })
 }
 
 /// The path itself, or for a folder its modules in a stable order.
-fn find(path: &Path) -> Vec<Item> {
+fn find(path: &Path) -> Box<dyn Iterator<Item = Item> + '_> {
     if !path.is_dir() {
-        return vec![(path.to_owned(), None)];
+        return Box::new(std::iter::once((path.to_owned(), None)));
     }
     // Siblings differ only in their names, so their paths can be compared as bytes, which is faster.
     let entries = WalkDir::new(path).follow_links(true).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
     let is_module = |entry: &walkdir::DirEntry| {
         !entry.file_type().is_dir() && entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("spv"))
     };
-    let mut items: Vec<Item> = (entries.into_iter())
-        .filter_map(|entry| match entry {
-            Ok(entry) => is_module(&entry).then(|| (entry.into_path(), None)),
-            Err(error) => Some((error.path().unwrap_or(path).to_owned(), Some(error.into()))),
-        })
-        .collect();
-    if items.is_empty() {
-        items.push((path.to_owned(), Some(io::Error::other("the folder holds no *.spv file"))));
-    }
-    items
+    let mut items = entries.into_iter().filter_map(move |entry| match entry {
+        Ok(entry) => is_module(&entry).then(|| (entry.into_path(), None)),
+        Err(error) => Some((error.path().unwrap_or(path).to_owned(), Some(error.into()))),
+    });
+    let first =
+        items.next().unwrap_or_else(|| (path.to_owned(), Some(io::Error::other("the folder holds no *.spv file"))));
+    Box::new(std::iter::once(first).chain(items))
 }
 
 fn judge_file(
     path: &Path,
-    error: Option<&io::Error>,
+    error: Option<io::Error>,
     grammar: &Grammar,
     options: &Options,
     json: bool,
 ) -> (Status, String) {
     let show = |verdict: Verdict| (verdict.status(), if json { verdict.json(path) } else { verdict.text(path) });
-    let bytes = match error
-        .map_or_else(|| input::read_bytes(path).map_err(|error| error.to_string()), |error| Err(error.to_string()))
-    {
+    let bytes = match error.map_or_else(|| input::read_bytes(path), Err) {
         Ok(bytes) => bytes,
         Err(cause) => return show(Verdict::Unreadable(format!("cannot read {}: {cause}", render::path(path)))),
     };

@@ -25,8 +25,11 @@ impl Progress {
         }
     }
 
-    pub fn clear(&self) {
+    /// Removes the bar, and keeps other threads from drawing it while `print` runs.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        let _lock = io::stderr().lock();
         draw(CLEAR_LINE);
+        print()
     }
 }
 

@@ -49,6 +49,18 @@ fn a_folder_gives_one_line_of_json_for_each_module_in_a_stable_order() {
 }
 
 #[test]
+fn many_files_keep_their_order() {
+    let folder = folder(&[]);
+    let names: Vec<_> = (0..4500).map(|index| format!("./{index:04}.spv")).collect();
+    names.iter().for_each(|name| fs::write(folder.path().join(name), "").unwrap());
+    for jobs in [1, 3] {
+        let text = expect(&folder, &format!("val --json --jobs {jobs} ."), 1, &[]);
+        let files = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["file"].take());
+        assert_eq!(files.collect::<Vec<_>>(), names);
+    }
+}
+
+#[test]
 fn a_folder_without_modules_is_no_success() {
     expect(&folder(&[]), "val .", 2, &["holds no *.spv file"]);
 }
