@@ -14,12 +14,24 @@ pub fn run(bench: &Bench) -> Result<()> {
     let library = Library::open()?;
     let universal = library.session(&validate::Options::default())?;
     let (dis, asm) = (DisassembleOptions::default(), AssembleOptions::default());
-    bench.race(
-        "disassemble",
-        Some,
-        |words| universal.disassemble(words, &dis, |text| _ = black_box(text)).is_ok(),
-        |&words| Module::from_words(words).is_ok_and(|module| black_box(text::disassemble(&module, &dis)).is_ok()),
-    )?;
+    for (job, options) in [
+        ("disassemble", dis.clone()),
+        ("disassemble --raw-id", DisassembleOptions { friendly_names: false, ..dis }),
+        ("disassemble --comment", DisassembleOptions { comments: true, ..dis }),
+        ("disassemble --offsets", DisassembleOptions { offsets: true, ..dis }),
+        ("disassemble --color", DisassembleOptions { color: true, ..dis }),
+        (
+            "disassemble --nested-indent --reorder-blocks",
+            DisassembleOptions { nested_indent: true, reorder_blocks: true, ..dis },
+        ),
+    ] {
+        bench.race(
+            job,
+            Some,
+            |words| universal.disassemble(words, &options, |text| _ = black_box(text)).is_ok(),
+            |&words| Module::from_words(words).is_ok_and(|it| black_box(text::disassemble(&it, &options)).is_ok()),
+        )?;
+    }
     bench.race(
         "assemble",
         |words| text::disassemble_to_bytes(&Module::from_words(words).ok()?, &dis).ok(),
@@ -44,12 +56,10 @@ pub fn run(bench: &Bench) -> Result<()> {
     let is_for_vulkan = bench.modules.iter().any(|words| vulkan.validate(words).is_ok());
     let (session, options) =
         if is_for_vulkan { (&vulkan, shaders) } else { (&universal, validate::Options::default()) };
-    bench.race(
-        "validate",
-        Some,
-        |words| session.validate(words).is_ok(),
-        |&words| Module::from_words(words).is_ok_and(|module| validate::validate(&module, &options).is_ok()),
-    )
+    let is_valid = |words| Module::from_words(words).is_ok_and(|module| validate::validate(&module, &options).is_ok());
+    bench.race("validate", Some, |words| session.validate(words).is_ok(), |&words| is_valid(words))?;
+    // The reference stops at its first fault, and spvx finds and explains all.
+    bench.race("refuse invalid modules", Some, |words| session.validate(words).is_err(), |&words| !is_valid(words))
 }
 
 /// A sum over every operand, so that none goes undecoded.

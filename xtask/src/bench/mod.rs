@@ -68,7 +68,6 @@ impl Bench<'_> {
         let (sizes, inputs): (Vec<usize>, Vec<T>) =
             prepared.filter(|(_, input)| if self.args.no_peers { ours(input) } else { peer(input) }).unzip();
         if inputs.is_empty() {
-            println!("| {job} | {} | 0 | | | |", self.set);
             return Ok(());
         }
         let refused = inputs.iter().filter(|input| !ours(input)).count();
