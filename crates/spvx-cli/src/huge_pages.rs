@@ -6,19 +6,19 @@ pub fn expect(bytes: u64) {
     use std::sync::atomic::{AtomicBool, Ordering};
     static IS_DONE: AtomicBool = AtomicBool::new(false);
     const HUGE_PAGE: usize = 2 << 20;
-    /// The largest block that glibc can be told to take from its heap.
-    const ROOM: usize = 32 << 20;
     if bytes < 256 << 10 || IS_DONE.swap(true, Ordering::Relaxed) {
         return;
     }
+    // Few commands take more than ten times their input. Only the part in use takes memory.
+    let room = usize::try_from(bytes.min(1 << 30) * 10).unwrap_or(0).max(16 * HUGE_PAGE);
     // SAFETY: the advice covers only the block, and changes no contents. The block is never read or written.
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, ROOM as libc::c_int);
+        libc::mallopt(libc::M_MMAP_MAX, 0);
         libc::mallopt(libc::M_TRIM_THRESHOLD, libc::c_int::MAX);
-        let block = libc::malloc(ROOM - HUGE_PAGE);
+        let block = libc::malloc(room + HUGE_PAGE);
         if !block.is_null() {
             let gap = block.addr().wrapping_neg() % HUGE_PAGE;
-            libc::madvise(block.add(gap), ROOM - 2 * HUGE_PAGE, libc::MADV_HUGEPAGE);
+            libc::madvise(block.add(gap), room, libc::MADV_HUGEPAGE);
             // The part before the first huge page stays taken, and the rest serves the next allocations.
             std::hint::black_box(libc::realloc(block, gap.max(1)));
         }

@@ -68,7 +68,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 pub fn nearest<'a>(misspelt: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let lowercase = misspelt.to_ascii_lowercase();
     let reach = (misspelt.len() / 3).clamp(1, 4);
-    let close = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(misspelt.len()) <= reach);
+    // Each letter that one of two names lacks takes an edit, which rules most candidates out cheaply.
+    let letters = |name: &str| name.bytes().fold(0u32, |set, byte| set | 1 << (byte % 32));
+    let own = letters(misspelt);
+    let is_alike = |other: u32| (own & !other).count_ones().max((other & !own).count_ones()) as usize <= reach;
+    let close = candidates.into_iter().filter(|it| it.len().abs_diff(misspelt.len()) <= reach && is_alike(letters(it)));
     let scored = close.map(|candidate| (strsim::osa_distance(&lowercase, &candidate.to_ascii_lowercase()), candidate));
     scored.filter(|&(distance, _)| distance <= reach).min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
 }

@@ -21,7 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The feature `serde` makes findings and reflection serializable, and `grammar-json` loads grammars at run time.
+//! The feature `serde` makes reflection serializable, and `grammar-json` loads grammars at run time.
 
 #![forbid(unsafe_code)]
 

@@ -74,6 +74,8 @@ fn threads(spvx: &Path, rounds: u32) -> Result<()> {
         fs::create_dir_all(&part)?;
         fs::copy(module, part.join(format!("{index}.spv")))?;
     }
+    // Or else the kernel writes the copies out during the race.
+    ensure!(Command::new("sync").status()?.success(), "sync failed");
     let validate = |jobs| {
         let mut command = Command::new(spvx);
         command.args(["val", "--target-env", "vulkan1.4", "--scalar-block-layout", "--jobs", jobs]).arg(folder.path());
