@@ -2,6 +2,8 @@
 
 use crate::{SHADER, assemble};
 use spvx::binary::{ByteOrder, Module};
+use spvx::grammar::Grammar;
+use spvx::spirv::Op;
 use spvx::text::{DisassembleOptions, disassemble};
 
 fn exact(module: &Module) -> String {
@@ -27,6 +29,32 @@ fn any_module_that_can_be_framed_comes_back() {
         framed += 1;
     }
     assert!(framed > 2000);
+}
+
+#[test]
+fn every_instruction_comes_back_whatever_its_operands() {
+    let start = assemble(
+        r#"%1 = OpTypeInt 32 0  %2 = OpTypeFloat 16  %3 = OpUndef %1  %4 = OpExtInstImport "OpenCL.std"
+        %5 = OpExtInstImport "OpenCL.DebugInfo.100"  %6 = OpExtInstImport "DebugInfo""#,
+    );
+    let (mut words, mut random) = (start.words().to_vec(), fastrand::Rng::with_seed(3));
+    let opcodes = Grammar::builtin().instructions().map(|info| info.op());
+    let opcodes: Vec<_> = opcodes.chain([Op::ExtInst, Op::SpecConstantOp].repeat(200)).collect();
+    for (op, fresh) in opcodes.repeat(30).into_iter().zip(7..) {
+        let info = Grammar::builtin().instruction(op).unwrap();
+        let (start, count) = (words.len(), info.operands().count() + random.usize(..4));
+        words.push((count as u32 + 1) << 16 | u32::from(op.0));
+        for _ in 0..count {
+            let limit = random.choice([2, 7, 7, 200]).unwrap();
+            words.push(random.u32(..limit));
+        }
+        if info.has_result() {
+            words[start + 1 + usize::from(info.has_result_type())] = fresh;
+        }
+        words[3] = fresh.max(200) + 1;
+    }
+    let module = Module::from_words(words).unwrap();
+    assert!(assemble(exact(&module)).words() == module.words());
 }
 
 #[test]

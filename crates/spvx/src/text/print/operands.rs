@@ -168,6 +168,11 @@ impl<'a> Printer<'a> {
             }
             Value::String(string) => self.string(out, string)?,
             Value::Enumerant(enumerant) => self.name_after(out, b" ", enumerant.row.name),
+            // Some masks have no name for "no bits".
+            Value::Mask(0) if self.module.grammar().enumerant(operand.info.kind(), 0).is_none() => match self.exact {
+                true => return Err(Unprintable::Inexact),
+                false => out.put(b" "),
+            },
             Value::Mask(bits) => {
                 let parts =
                     mask_parts(bits).filter_map(|bit| self.module.grammar().enumerant(operand.info.kind(), bit));

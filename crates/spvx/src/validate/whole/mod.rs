@@ -26,7 +26,7 @@ pub fn check(cx: &Context, code: &Code) {
     module::check(cx, code);
     decorations::check(cx);
     if cx.vulkan {
-        built_ins::check_declarations(cx, code);
+        built_ins::check_declarations(cx);
         layout::check(cx, code);
     }
     // A missing operand or instruction would make uses appear and vanish.

@@ -8,7 +8,7 @@ use crate::binary::EntryPoint;
 use crate::spirv::{BuiltIn as B, Decoration as D, ExecutionMode as M, ExecutionModel as Model, StorageClass as S};
 use crate::validate::rules::data_type;
 use crate::validate::rules::prelude::*;
-use crate::validate::structure::{Code, Use};
+use crate::validate::structure::Use;
 use table::{Shape, Spec, spec_of};
 
 fn among(decorations: &[Applied]) -> impl Iterator<Item = Applied> {
@@ -44,16 +44,13 @@ pub fn rule_of(vuid: u16) -> Option<Rule> {
     })
 }
 
-pub fn check_declarations(cx: &Context, code: &Code) {
+pub fn check_declarations(cx: &Context) {
     for applied in cx.decorations.by_target().flat_map(among) {
         _ = check_type(cx, applied, None);
-    }
-    for s in code.globals.iter().map(|&offset| cx.at_offset(offset as usize)) {
-        _ = cx
-            .decorations
-            .find(s.id(2), D::BuiltIn)
-            .into_iter()
-            .try_for_each(|applied| check_storage(&s.at(3), applied));
+        let s = cx.at_def(applied.target);
+        if s.op().is_variable() && applied.member().is_none() {
+            _ = check_storage(&s.at(3), applied);
+        }
     }
     for pointer in cx.types().iter().filter(|ty| ty.op == Op::TypePointer) {
         _ = of_members(cx, cx.ty(pointer.element))
