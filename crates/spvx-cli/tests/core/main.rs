@@ -26,6 +26,12 @@ fn findings_are_shown_as_in_the_readme() {
 }
 
 #[test]
+fn reflection_is_shown_as_in_the_readme() {
+    let shown = include_str!("../../../../README.md").split("```text\n").nth(2).unwrap().split("```").next().unwrap();
+    expect(&folder(&[("tint", SOUND)]), "reflect tint", 0, &["(padding)", shown]);
+}
+
+#[test]
 fn a_folder_gives_one_line_of_json_for_each_module_in_a_stable_order() {
     let folder = folder(&[("faulty", FAULTY), ("sound", SOUND), ("d.spv", "#version 450")]);
     fs::create_dir(folder.path().join("b")).unwrap();
