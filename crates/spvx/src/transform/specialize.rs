@@ -19,7 +19,8 @@ const MAX_DEPTH: usize = 64;
 ///
 /// An operation without a defined value, such as a division by zero, stays as it is.
 pub fn specialize<'a>(module: &Module<'a>, values: &Specialization, unset: Unset) -> Result<Module<'a>> {
-    let module = &*ungrouped(module, |analysis, target| analysis.is_constant(target))?;
+    let original = module;
+    let module = &*ungrouped(original, |analysis, target| analysis.is_constant(target))?;
     let analysis = Analysis::new(module);
     let spec_ids = module.decorations().filter(|annotation| annotation.decoration == D::SpecId);
     let is_scalar = |id| matches!(module.def(id).op(), Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse);
@@ -65,7 +66,7 @@ pub fn specialize<'a>(module: &Module<'a>, values: &Specialization, unset: Unset
         }
     }
     let specialized = folder.editor.finish()?;
-    check(module, &specialized)?;
+    check(original, &specialized)?;
     Ok(specialized)
 }
 

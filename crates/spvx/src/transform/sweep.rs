@@ -4,6 +4,7 @@ use super::{Result, rebuilt, target_of, visit_ids};
 use crate::binary::{IdMap, Instruction, Module};
 use crate::spirv::{Id, Op};
 use hashbrown::HashMap;
+use std::ops::Range;
 
 /// What becomes of an instruction. Whatever its fate, it stays if something that stays uses its result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,7 +86,22 @@ impl<'m, 'a> Sweep<'m, 'a> {
         }
         sweep.revived.retain(|&id| sweep.is_live.get(id));
         sweep.spread()?;
+        sweep.doom_insides();
+        sweep.spread()?;
         Ok(sweep)
+    }
+
+    /// An id within a function that goes may be in use outside it, and must then bring the function back.
+    fn doom_insides(&mut self) {
+        for &(start, end, savior) in &self.candidates {
+            if !self.is_live(savior) {
+                let insides = self.module.instructions_in(start as usize..end as usize).skip(1);
+                for id in insides.filter_map(Instruction::result_id) {
+                    self.is_doomed.set(id, true);
+                    self.revived.extend(self.is_live.get(id).then_some(id));
+                }
+            }
+        }
     }
 
     fn spread(&mut self) -> Result<()> {
@@ -95,20 +111,22 @@ impl<'m, 'a> Sweep<'m, 'a> {
             if std::mem::replace(is_done.get_mut(id), true) {
                 continue;
             }
-            if let Some(definition) = module.definition(id).filter(|&definition| self.is_candidate(definition)) {
-                let end =
-                    self.candidates[self.candidates.partition_point(|row| (row.0 as usize) < definition.offset())].1;
-                module
-                    .instructions_in(definition.offset()..end as usize)
-                    .try_for_each(|instruction| self.keep(instruction))?;
+            match module.definition_offset(id).and_then(|offset| self.candidate_around(offset)) {
+                Some((words, savior)) if savior == id => {
+                    module.instructions_in(words).try_for_each(|it| self.keep(it))?
+                }
+                Some((_, function)) => self.mark(function),
+                None => {}
             }
             self.followers.remove(&id).into_iter().flatten().try_for_each(|follower| self.keep(follower))?;
         }
         Ok(())
     }
 
-    fn is_candidate(&self, instruction: Instruction) -> bool {
-        self.candidates.binary_search_by_key(&instruction.offset(), |row| row.0 as usize).is_ok()
+    fn candidate_around(&self, offset: usize) -> Option<(Range<usize>, Id)> {
+        let &(start, end, savior) =
+            self.candidates.get(self.candidates.partition_point(|row| row.1 as usize <= offset))?;
+        (start as usize <= offset).then_some((start as usize..end as usize, savior))
     }
 
     #[inline(always)]

@@ -35,6 +35,15 @@ fn each_kind_goes_alone() {
 }
 
 #[test]
+fn a_function_stays_if_an_id_within_it_must() {
+    let text = r#"OpCapability Shader  OpCapability Linkage  OpMemoryModel Logical GLSL450
+        OpDecorate %inner LinkageAttributes "inner" Export
+        %void = OpTypeVoid  %fn = OpTypeFunction %void  %bool = OpTypeBool
+        %f = OpFunction %void None %fn  %start = OpLabel  %inner = OpUndef %bool  OpReturn  OpFunctionEnd"#;
+    assert_holds(&transform::prune(&assemble(Target::Universal1_3, text)).unwrap(), &["OpUndef %bool"], &[]);
+}
+
+#[test]
 fn all_spares_printf_and_clspv() {
     let stripped = transform::strip(&kitchen(), Strip::ALL).unwrap();
     assert_holds(&stripped, &["value %u", "ArgumentStorageBuffer"], &["shared.hlsl", "OpName", "Acme"]);
