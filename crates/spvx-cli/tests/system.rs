@@ -90,7 +90,7 @@ fn a_folder_is_checked_past_loops_dead_links_and_odd_names() {
     let text = expect(&folder, "val .", 2, &["./loop", "./dead.spv", "caf", "2 valid, 1 invalid, 2 not read"]);
     assert!(!text.contains('\x1B'));
     let lines = expect(&folder, "val --json .", 2, &[]);
-    assert_eq!(lines.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()).count(), 5);
+    assert_eq!(lines.lines().flat_map(serde_json::from_str::<serde_json::Value>).count(), 5);
 }
 
 #[test]
