@@ -14,7 +14,7 @@ pub fn expect(bytes: u64) {
     // SAFETY: the advice covers only the block, and changes no contents. The block is never read or written.
     unsafe {
         libc::mallopt(libc::M_MMAP_MAX, 0);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, libc::c_int::MAX);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, -1);
         let block = libc::malloc(room + HUGE_PAGE);
         if !block.is_null() {
             let gap = block.addr().wrapping_neg() % HUGE_PAGE;
