@@ -87,7 +87,9 @@ impl<'m, 'a> Sweep<'m, 'a> {
         sweep.revived.retain(|&id| sweep.is_live.get(id));
         sweep.spread()?;
         sweep.doom_insides();
-        sweep.spread()?;
+        if !sweep.revived.is_empty() {
+            sweep.spread()?;
+        }
         Ok(sweep)
     }
 

@@ -50,3 +50,10 @@ fn damaged_text_never_panics() {
     }
     assert!((1000..3000).contains(&refused), "{refused}");
 }
+
+#[test]
+fn a_carriage_return_after_a_semicolon_in_a_string_is_no_line_end() {
+    let module = spvx::text::assemble("%s = OpString \"a;b\rc\"\rOpNop ; done\r", &Default::default()).unwrap();
+    assert_eq!(module.instructions().next().unwrap().string(2).text(), "a;b\rc");
+    assert_eq!(module.instruction_count(), 2);
+}

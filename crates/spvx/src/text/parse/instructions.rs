@@ -143,7 +143,8 @@ impl<'t, 'g> Assembler<'t, 'g> {
                 let failed = self.fail_at(place, format!("\"{name}\" is not a known extended instruction set"));
                 Err(self.suggest(failed, suggestion))
             }
-            import => self.imports.try_insert(id, import).map(drop).map_err(drop).map_err(|()| self.redefined(place)),
+            import if self.imports.try_insert(id, import).is_ok() => Ok(()),
+            _ => Err(self.redefined(place)),
         }
     }
 

@@ -18,9 +18,7 @@ impl Preamble {
         if !(lexer.is_at_boundary() || lexer.first_byte() == b'!') || text.get(1) == Some(&0) {
             refuse_other_formats(text)?;
         }
-        if memchr::memchr(b'\n', text).is_none()
-            && text.trim_ascii_end().split(|&byte| byte == b';').skip(1).any(|comment| comment.contains(&b'\r'))
-        {
+        if has_endless_comment(text) {
             return Err(SyntaxError::new(
                 &[],
                 0..0,
@@ -52,6 +50,19 @@ pub fn is_assembly(text: &[u8]) -> bool {
 pub fn stated_version(text: &[u8]) -> Option<Version> {
     let preamble = Preamble::read(text).ok()?;
     preamble.stamp.map(|stamp| stamp.header.version).or(preamble.version)
+}
+
+/// Whether a comment swallows lines that end in a lone carriage return.
+fn has_endless_comment(text: &[u8]) -> bool {
+    if memchr::memchr(b'\n', text).is_some() || !text.contains(&b'\r') {
+        return false;
+    }
+    let (mut lexer, mut end) = (Lexer::starting_at(text, 0), 0);
+    while !lexer.is_at_end() {
+        end = lexer.place().end;
+        lexer.advance();
+    }
+    text[end..].trim_ascii().contains(&b'\r')
 }
 
 fn version_in(comment: &[u8]) -> Option<Version> {
