@@ -1,6 +1,6 @@
 //! Which operand comes next. Readers and the assembler drive this one walker.
 
-use super::tables::{OperandRow, Span};
+use super::tables::{InstructionRow, OperandRow, Span};
 use super::{EnumerantInfo, Grammar, InstructionInfo, OperandClass, OperandKind, Quantifier, tables::span};
 use crate::spirv::Op;
 
@@ -24,6 +24,13 @@ impl<'g> Expected<'g> {
     pub fn new(grammar: &'g Grammar, operands: Span) -> Self {
         let rest = &grammar.tables.operands[operands.range()];
         Expected { grammar, rest, first: &[], bits: 0, mask: OperandKind::IdRef }
+    }
+
+    /// The operands that follow an instruction's result, or all if it has none.
+    #[inline(always)]
+    pub fn after_result(grammar: &'g Grammar, row: &InstructionRow) -> Self {
+        let all = Expected::new(grammar, row.operands);
+        Expected { rest: &all.rest[usize::from(row.result)..], ..all }
     }
 
     /// The next operand; the instruction may end instead unless it is [`Quantifier::One`].
@@ -62,6 +69,25 @@ impl<'g> Expected<'g> {
             self.rest = later;
             operand
         })
+    }
+
+    /// Passes the next operand, if it is plain to see that it refers to an id.
+    #[inline(always)]
+    pub fn next_if_reference(&mut self) -> bool {
+        match self.rest {
+            _ if self.first.len() | self.bits as usize != 0 => return false,
+            [OperandRow { class: OperandClass::Id, quantifier: Quantifier::One, .. }, later @ ..] => self.rest = later,
+            [OperandRow { class: OperandClass::Id, quantifier: Quantifier::Many, .. }, ..] => {}
+            _ => return false,
+        }
+        true
+    }
+
+    /// Whether it is plain to see that no further operand is needed.
+    #[inline(always)]
+    pub fn may_end(&self) -> bool {
+        self.first.len() | self.bits as usize == 0
+            && self.rest.first().is_none_or(|operand| operand.quantifier != Quantifier::One)
     }
 
     /// Expects the operands of the enumerant that was just read.

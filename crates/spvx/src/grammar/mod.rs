@@ -112,12 +112,12 @@ impl Grammar {
 
     /// The grammar that is compiled in.
     #[inline]
-    pub fn builtin() -> &'static Grammar {
+    pub const fn builtin() -> &'static Grammar {
         &BUILTIN
     }
 
     #[doc(hidden)]
-    pub fn tables(&self) -> &Tables {
+    pub const fn tables(&self) -> &Tables {
         &self.tables
     }
 
@@ -155,8 +155,7 @@ impl Grammar {
     /// The enumerant of `kind` with this name or alias.
     #[inline]
     pub fn enumerant_named(&self, kind: OperandKind, name: impl AsRef<[u8]>) -> Option<EnumerantInfo<'_>> {
-        let row = &self.tables.enumerants[self.find_name(kind.0, name.as_ref())?];
-        Some(EnumerantInfo { grammar: self, row })
+        Some(self.enumerant_at(self.find_name(kind.0, name.as_ref())?))
     }
 
     /// Every enumerant of `kind`, by rising value.
@@ -284,7 +283,12 @@ impl Grammar {
     }
 
     #[inline]
-    fn instruction_at(&self, row: usize) -> InstructionInfo<'_> {
+    pub(crate) fn enumerant_at(&self, row: usize) -> EnumerantInfo<'_> {
+        EnumerantInfo { grammar: self, row: &self.tables.enumerants[row] }
+    }
+
+    #[inline]
+    pub(crate) fn instruction_at(&self, row: usize) -> InstructionInfo<'_> {
         InstructionInfo { grammar: self, row: &self.tables.instructions[row] }
     }
 
@@ -293,13 +297,13 @@ impl Grammar {
         &self.tables.instructions[self.tables.sets[usize::from(set.0)].instructions.range()]
     }
 
-    #[inline(always)]
-    fn find_name(&self, scope: u16, name: &[u8]) -> Option<usize> {
+    /// The row of a name among the instructions or the enumerants, by `scope`.
+    pub(crate) fn find_name(&self, scope: u16, name: &[u8]) -> Option<usize> {
         let slots = &*self.tables.name_slots;
         let mut slot = tables::hash_name(scope, name);
         loop {
             let row = &self.tables.names[usize::from(slots[slot & (slots.len() - 1)]).checked_sub(1)?];
-            if row.scope == scope && tables::is_same_name(&self.tables.text.as_bytes()[row.name.range()], name) {
+            if row.scope == scope && self.tables.text.as_bytes()[row.name.range()] == *name {
                 return Some(usize::from(row.row));
             }
             slot += 1;

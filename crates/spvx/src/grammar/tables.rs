@@ -159,23 +159,6 @@ pub fn rank(class: OperandClass, value: u32) -> u32 {
     if class == OperandClass::Mask { 32 - value.leading_zeros() } else { value }
 }
 
-/// `a == b`, without the call to `memcmp` that costs more than comparing a short name.
-#[inline(always)]
-pub fn is_same_name(a: &[u8], b: &[u8]) -> bool {
-    #[inline(always)]
-    fn ends_agree<const N: usize>(a: &[u8], b: &[u8]) -> bool {
-        (a.first_chunk::<N>() == b.first_chunk()) & (a.last_chunk::<N>() == b.last_chunk())
-    }
-    a.len() == b.len()
-        && match a.len() {
-            8..=16 => ends_agree::<8>(a, b),
-            4..8 => ends_agree::<4>(a, b),
-            17..=32 => ends_agree::<16>(a, b),
-            2..4 => ends_agree::<2>(a, b),
-            _ => a == b,
-        }
-}
-
 #[inline]
 pub fn hash_name(scope: u16, name: &[u8]) -> usize {
     let (head, tail) = match (name.first_chunk(), name.last_chunk()) {

@@ -5,7 +5,7 @@ use crate::binary::{ByteOrder, Header};
 use crate::spirv::{Id, Version};
 use std::ops::Range;
 
-const STAMP: &str = "; spvx-exact ";
+const STAMP: &str = "spvx-exact";
 const FORMAT: &str = "1";
 
 /// The line that opens the table of ids, which ends the text.
@@ -23,16 +23,15 @@ impl Stamp {
         let Header { version: Version(version), generator, bound, schema } = self.header;
         let order = if self.byte_order == ByteOrder::Big { "big" } else { "little" };
         format!(
-            "{STAMP}{FORMAT} version={version:#010x} generator={generator:#010x} bound={bound} schema={schema} endian={order}\n"
+            "; {STAMP} {FORMAT} version={version:#010x} generator={generator:#010x} bound={bound} schema={schema} endian={order}\n"
         )
     }
 
     /// Reads a comment line; `None` if it is not a stamp.
     pub fn parse(line: &[u8]) -> Option<Result<Stamp, &'static str>> {
-        let mut fields = words(line);
-        if !words(STAMP.as_bytes()).all(|word| fields.next() == Some(word)) {
-            return None;
-        }
+        let rest = line.trim_ascii_start().strip_prefix(b";")?.trim_ascii_start().strip_prefix(STAMP.as_bytes())?;
+        rest.first().is_none_or(u8::is_ascii_whitespace).then_some(())?;
+        let mut fields = words(rest);
         if fields.next() != Some(FORMAT.as_bytes()) {
             return Some(Err("this exact text is in a format from a later spvx"));
         }

@@ -78,3 +78,53 @@ fn text_as_users_save_it_gives_the_same_module() {
     ];
     saved.iter().for_each(|bytes| assert_eq!(assemble(bytes).words(), assemble(&text).words()));
 }
+
+/// Lines as a disassembler prints them take a short cut, which a tab in place of each space does not.
+#[test]
+fn plain_lines_mean_what_any_others_do() {
+    let long = format!(" %{} ", "long_".repeat(14));
+    let insertions = [
+        " ",
+        "\n",
+        "\r\n",
+        ";",
+        ";a = OpNop\n",
+        ",",
+        "=",
+        " = ",
+        "\n= ",
+        " %new ",
+        " %99999 ",
+        "%",
+        "\0",
+        "\x0C",
+        "é",
+        " !1 ",
+        " OpNop ",
+        "|",
+        "0",
+        &long,
+    ];
+    let plain = listing(&assemble(SHADER)).lines().filter(|line| !line.contains('"')).collect::<Vec<_>>().join("\n");
+    let (mut random, mut accepted) = (fastrand::Rng::with_seed(8), 0);
+    for _ in 0..3000 {
+        let mut text = plain.clone();
+        let place = random.usize(..text.len());
+        let place = text[place..].find([' ', '\n']).filter(|_| random.bool()).map_or(place, |gap| place + gap);
+        text.replace_range(place..place + random.usize(..2), insertions[random.usize(..insertions.len())]);
+        let [fast, general] = [text.clone(), text.replace(' ', "\t")]
+            .map(|text| spvx::text::assemble(text, &Default::default()).ok().map(|module| module.into_words()));
+        assert_eq!(fast, general, "{text}");
+        accepted += usize::from(fast.is_some());
+    }
+    assert!(accepted > 300, "{accepted}");
+}
+
+#[test]
+fn names_differ_in_any_byte_and_in_length() {
+    for length in 1..80 {
+        let name = "n".repeat(length);
+        let text = format!("OpStore %{name} %{name}n\nOpStore %{name}m %{name}\nOpStore %m{name} %{name}m\n");
+        assert_eq!(words(&text), [3 << 16 | 62, 1, 2, 3 << 16 | 62, 3, 1, 3 << 16 | 62, 4, 3], "{length}");
+    }
+}

@@ -1,7 +1,10 @@
 //! Assembles instruction by instruction, and recovers from errors at the next one.
 
 use super::lexer::Lexer;
+use super::names::Names;
+use super::preamble::Preamble;
 use super::symbols::Symbols;
+use super::token::Source;
 use super::{AssembleError, SyntaxError};
 use crate::binary::{HEADER_WORDS, IdMap, LiteralString, NumberType};
 use crate::diagnostic::{nearest, printable};
@@ -17,7 +20,7 @@ use std::ops::Range;
 pub struct Failed;
 
 pub struct Assembler<'t, 'g> {
-    pub(super) text: &'t [u8],
+    pub(super) source: &'t Source<'t>,
     pub(super) lexer: Lexer<'t>,
     pub(super) grammar: &'g Grammar,
     pub(super) symbols: Symbols<'t>,
@@ -36,15 +39,25 @@ pub struct Assembler<'t, 'g> {
     version: Version,
     exact: bool,
     errors: Vec<SyntaxError>,
+    /// For a source map, `first_word` and `first_byte` of each instruction.
+    starts: Option<&'t mut Vec<(u32, u32)>>,
 }
 
 impl<'t, 'g> Assembler<'t, 'g> {
-    pub fn new(text: &'t [u8], grammar: &'g Grammar, symbols: Symbols<'t>, version: Version, exact: bool) -> Self {
+    pub fn new(
+        source: &'t Source<'t>,
+        grammar: &'g Grammar,
+        symbols: Symbols<'t>,
+        version: Version,
+        preamble: &Preamble,
+        starts: Option<&'t mut Vec<(u32, u32)>>,
+    ) -> Self {
+        let text = source.text;
         let mut words = Vec::with_capacity(text.len() / 8 + 16);
         words.resize(HEADER_WORDS, 0);
         Assembler {
-            text,
-            lexer: Lexer::starting_at(text, 0),
+            source,
+            lexer: Lexer::starting_at(text, preamble.end),
             grammar,
             symbols,
             words,
@@ -55,54 +68,75 @@ impl<'t, 'g> Assembler<'t, 'g> {
             spoiled: HashSet::new(),
             crlf: memchr::memchr(b'\n', text).is_some_and(|newline| text[..newline].ends_with(b"\r")),
             version,
-            exact,
+            exact: preamble.stamp.is_some(),
             errors: Vec::new(),
+            starts,
         }
     }
 
     /// The words, with room for the header, and the bound.
-    pub fn run(mut self, mut starts: Option<&mut Vec<(u32, u32)>>) -> Result<(Vec<u32>, u32), AssembleError> {
+    pub fn run(&mut self) -> Result<(Vec<u32>, u32), AssembleError> {
         while !self.lexer.is_at_end() {
-            (self.first_word, self.first_byte) = (self.words.len(), self.lexer.place().start);
-            if let Some(starts) = &mut starts {
-                starts.push((self.first_word as u32, self.first_byte as u32));
-            }
-            if self.instruction().is_err() && !self.recover() {
+            if self.plain_lines().and_then(|()| self.instruction()).is_err() && !self.recover() {
                 break;
             }
         }
         if self.errors.is_empty() {
-            Ok((self.words, self.symbols.bound()))
+            Ok((std::mem::take(&mut self.words), self.symbols.bound()))
         } else {
-            Err(AssembleError { errors: self.errors })
+            Err(AssembleError { errors: std::mem::take(&mut self.errors) })
         }
     }
 
-    #[inline(always)]
+    /// The next instruction, if there is one, however it is written.
+    #[inline(never)]
     fn instruction(&mut self) -> Result<(), Failed> {
-        let mut result = None;
-        if self.lexer.is_at_result() {
-            result = Some(self.lexer.place());
-            if !self.lexer.skip_plain_equals() {
-                self.lexer.advance();
-                self.punctuation(b"=")?;
-            }
+        if self.lexer.is_at_end() {
+            return Ok(());
         }
-        let Some(info) = self.grammar.instruction_named(self.lexer.token()) else { return self.unnamed(result) };
+        (self.first_word, self.first_byte) = (self.words.len(), self.lexer.place().start);
+        self.note_start();
+        let result = Some(self.lexer.place()).filter(|_| self.lexer.is_at_result());
+        if result.is_some() {
+            self.lexer.advance();
+            self.punctuation(b"=")?;
+        }
+        let Some(info) = self.names().instruction(self.source.token(self.lexer.place())) else {
+            return self.unnamed(result);
+        };
         if info.has_result() != result.is_some() || (info.row.gate != 0 && !self.is_available(info)) {
             return Err(self.misused(info, result));
         }
         self.lexer.advance();
         self.words.push(0);
-        self.operands(info, result.clone().unwrap_or_default())?;
+        let result = result.unwrap_or_default();
+        self.operands(info, result.clone())?;
         let count = self.words.len() - self.first_word;
         if count > MAX_INSTRUCTION_WORDS {
             let message =
                 format!("{} takes {count} words; an instruction has at most {MAX_INSTRUCTION_WORDS}", info.name());
             return Err(self.fail_at(self.first_byte..self.first_byte + 1, message));
         }
-        self.words[self.first_word] = (count as u32) << 16 | info.number();
-        result.map_or(Ok(()), |place| self.define(info, place))
+        self.finish(info, result)
+    }
+
+    #[inline(always)]
+    pub(super) fn names(&self) -> Names<'t, 'g> {
+        Names { text: self.source.text, grammar: self.grammar }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_start(&mut self) {
+        if let Some(starts) = &mut self.starts {
+            starts.push((self.first_word as u32, self.first_byte as u32));
+        }
+    }
+
+    /// Writes the first word of the current instruction, and notes what it defines.
+    #[inline(always)]
+    pub(super) fn finish(&mut self, info: InstructionInfo, result: Range<usize>) -> Result<(), Failed> {
+        self.words[self.first_word] = ((self.words.len() - self.first_word) as u32) << 16 | info.number();
+        if info.has_result() { self.define(info, result) } else { Ok(()) }
     }
 
     #[inline]
@@ -135,6 +169,7 @@ impl<'t, 'g> Assembler<'t, 'g> {
         Ok(())
     }
 
+    #[inline(never)]
     fn define_import(&mut self, id: Id, place: Range<usize>) -> Result<(), Failed> {
         let name = LiteralString::read(&self.words[self.first_word + 2..]).unwrap_or_default();
         match self.grammar.import(&name.bytes()) {
@@ -222,9 +257,9 @@ impl<'t, 'g> Assembler<'t, 'g> {
     /// Moves to the next instruction; false if there have been too many errors.
     #[cold]
     fn recover(&mut self) -> bool {
-        let mut start = Lexer::starting_at(self.text, self.first_byte);
+        let mut start = self.lexer.at(self.first_byte);
         if start.is_at_result() {
-            self.spoiled.extend(self.symbols.id(self.text, start.place()).ok());
+            self.spoiled.extend(self.symbols.checked_id(start.place()));
             (0..2).for_each(|_| start.advance());
         }
         while !self.lexer.is_at_end()
@@ -236,7 +271,7 @@ impl<'t, 'g> Assembler<'t, 'g> {
     }
 
     fn is_first_on_line(&self) -> bool {
-        self.text[..self.first_byte]
+        self.source.text[..self.first_byte]
             .iter()
             .rfind(|byte| !matches!(byte, b' ' | b'\t'))
             .is_none_or(|&byte| byte == b'\n')
@@ -278,7 +313,7 @@ impl<'t, 'g> Assembler<'t, 'g> {
 
     #[cold]
     fn redefined(&mut self, place: Range<usize>) -> Failed {
-        let name = String::from_utf8_lossy(&self.text[place.clone()]);
+        let name = String::from_utf8_lossy(&self.source.text[place.clone()]);
         self.fail_at(place, format!("{name} is already defined"))
     }
 
@@ -310,7 +345,7 @@ impl<'t, 'g> Assembler<'t, 'g> {
 
     #[cold]
     pub(super) fn fail_at(&mut self, place: Range<usize>, message: impl Into<String>) -> Failed {
-        self.errors.push(SyntaxError::new(self.text, place, message));
+        self.errors.push(SyntaxError::new(self.source.text, place, message));
         Failed
     }
 

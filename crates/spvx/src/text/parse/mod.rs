@@ -3,9 +3,13 @@
 mod error;
 mod instructions;
 mod lexer;
+mod names;
 mod operands;
+mod plain;
 mod preamble;
 mod symbols;
+mod token;
+mod values;
 
 pub use error::{AssembleError, SyntaxError};
 pub use preamble::{is_assembly, stated_version};
@@ -16,9 +20,11 @@ use crate::grammar::Grammar;
 use crate::limits::MAX_TEXT_BYTES;
 use crate::target::Target;
 use instructions::Assembler;
+use lexer::Lexer;
 use preamble::Preamble;
 use std::borrow::Cow;
 use symbols::Symbols;
+use token::Source;
 
 /// The flags of `spvx as`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -86,10 +92,8 @@ impl SourceMap {
     pub fn names(&self, module: &Module) -> Vec<(String, String)> {
         let listed = super::Names::new(module);
         let pair = |&(offset, start): &(u32, u32)| {
-            let (id, lexer) = (
-                module.instruction_at(offset as usize).result_id()?,
-                lexer::Lexer::starting_at(&self.text, start as usize),
-            );
+            let (id, lexer) =
+                (module.instruction_at(offset as usize).result_id()?, Lexer::starting_at(&self.text, start as usize));
             let written = lexer.token().strip_prefix(b"%")?;
             Some((listed.get(id).into_owned(), String::from_utf8_lossy(written).into_owned()))
         };
@@ -100,7 +104,7 @@ impl SourceMap {
     pub fn excerpt(&self, module: &Module, offset: usize, word: usize) -> Option<Excerpt> {
         let index = self.starts.partition_point(|&(start, _)| start as usize <= offset).checked_sub(1)?;
         let instruction = module.instruction_at(offset);
-        let mut lexer = lexer::Lexer::starting_at(&self.text, self.starts[index].1 as usize);
+        let mut lexer = Lexer::starting_at(&self.text, self.starts[index].1 as usize);
         let mut words: Vec<usize> = module.operands(instruction).flatten().map(|operand| operand.word).collect();
         words.insert(0, 0);
         if let Some(result) = instruction.result_word().filter(|_| lexer.first_byte() == b'%') {
@@ -134,16 +138,17 @@ fn run(
     }
     // Text that came from C may still have its terminator.
     let text = text.strip_suffix(b"\0").filter(|text| !text.contains(&0)).unwrap_or(text);
+    let source = &Source::new(text);
     let preamble = Preamble::read(text)?;
     let symbols = match preamble.stamp {
-        Some(stamp) => Symbols::exact(text, stamp.header.bound)?,
-        None if options.preserve_numeric_ids => Symbols::preserving(text),
-        None => Symbols::renumbering(text),
+        Some(stamp) => Symbols::exact(source, stamp.header.bound)?,
+        None if options.preserve_numeric_ids => Symbols::preserving(source),
+        None => Symbols::renumbering(source),
     };
     let stamped = preamble.stamp.map(|stamp| stamp.header);
     let version = options.target.map(Target::spirv_version).or(stamped.map(|header| header.version));
     let version = version.or(preamble.version).unwrap_or(Target::default().spirv_version());
-    let (mut words, bound) = Assembler::new(text, grammar, symbols, version, stamped.is_some()).run(starts)?;
+    let (mut words, bound) = Assembler::new(source, grammar, symbols, version, &preamble, starts).run()?;
     let header = stamped.map_or(Header { version, generator: 0, bound, schema: 0 }, |header| Header {
         version,
         bound,

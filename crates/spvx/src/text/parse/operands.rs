@@ -1,13 +1,12 @@
-//! Turns the tokens of operands into words.
+//! Reads the operands of an instruction by the general rules, and says what is wrong with one.
 
 use super::instructions::{Assembler, Failed};
-use super::lexer::closing_quote;
-use super::symbols::NameError;
-use crate::binary::{NumberKind, NumberType, push_string};
+use super::symbols::is_well_formed;
+use super::values::Fault;
+use crate::binary::{NumberKind, NumberType};
 use crate::diagnostic::{nearest, one_of};
 use crate::grammar::tables::OperandRow;
-use crate::grammar::{Expected, Import, InstructionInfo, OperandClass, OperandKind, Quantifier, is_spec_op};
-use crate::spirv::Id;
+use crate::grammar::{Expected, ExtSet, InstructionInfo, OperandClass, OperandKind, Quantifier, is_spec_op};
 use crate::text::literal::{self, LiteralError};
 use std::ops::Range;
 
@@ -37,50 +36,15 @@ impl<'g> Assembler<'_, 'g> {
                     }
                     return self.free_operands();
                 }
-                _ => self.operand(operand, &mut expected)?,
+                _ => {
+                    let token = self.source.token(self.lexer.place());
+                    self.value(token, operand, &mut expected)
+                        .map_err(|fault| self.explain(fault, self.grammar.text(operand.name)))?
+                }
             }
             self.lexer.advance();
         }
         Ok(())
-    }
-
-    #[inline]
-    fn operand(&mut self, operand: &OperandRow, expected: &mut Expected<'g>) -> Result<(), Failed> {
-        match operand.class {
-            OperandClass::Id | OperandClass::ResultType | OperandClass::Result => {
-                Err(self.expected(&format!("an id such as `%name` for {}", self.grammar.text(operand.name))))
-            }
-            OperandClass::Integer if let &[digit @ b'0'..=b'9'] = self.lexer.token() => {
-                self.words.push((digit - b'0').into());
-                Ok(())
-            }
-            OperandClass::Integer => self.number(NumberType::U32),
-            OperandClass::Float => self.number(NumberType::F32),
-            OperandClass::String => self.string(),
-            OperandClass::Constant | OperandClass::CaseValue => self.typed_number(operand.class),
-            OperandClass::Enumerant => {
-                let enumerant = self.grammar.enumerant_named(operand.kind, self.lexer.token());
-                let enumerant = enumerant.ok_or_else(|| self.unknown_enumerant(operand.kind, self.lexer.place()))?;
-                expected.enter_enumerant(enumerant);
-                self.words.push(enumerant.value());
-                Ok(())
-            }
-            OperandClass::Mask => {
-                let (mut bits, mut start) = (0, self.lexer.place().start);
-                for name in self.lexer.token().split(|&byte| byte == b'|') {
-                    let enumerant = self.grammar.enumerant_named(operand.kind, name);
-                    bits |= enumerant
-                        .ok_or_else(|| self.unknown_enumerant(operand.kind, start..start + name.len()))?
-                        .value();
-                    start += name.len() + 1;
-                }
-                expected.enter_mask(operand.kind, bits);
-                self.words.push(bits);
-                Ok(())
-            }
-            OperandClass::ExtInst => self.ext_inst(expected),
-            OperandClass::Opcode => self.spec_op(expected),
-        }
     }
 
     /// After a `!` immediate the grammar no longer applies: any numbers, strings and ids may follow.
@@ -93,126 +57,74 @@ impl<'g> Assembler<'_, 'g> {
     }
 
     pub(super) fn free_operand(&mut self) -> Result<(), Failed> {
-        match self.lexer.token() {
+        let token = self.lexer.token();
+        let read = match token {
             [b'!', digits @ ..] => {
-                let word =
-                    literal::parse_unsigned(digits).map_err(|_| self.expected("`!` and a 32-bit unsigned number"))?;
+                let word = literal::parse_unsigned(digits);
+                let word = word.map_err(|_| self.expected("`!` and a 32-bit unsigned number"))?;
                 self.words.push(word);
+                Ok(())
             }
-            [b'%', ..] => self.id(self.lexer.place())?,
-            [b'"', ..] => self.string()?,
-            token @ [b'0'..=b'9' | b'-' | b'+' | b'.', ..] if token.contains(&b'.') => self.number(NumberType::F32)?,
-            [b'-', ..] => self.number(NumberType::I32)?,
-            [b'0'..=b'9' | b'+', ..] => self.number(NumberType::U32)?,
+            [b'%', ..] => Ok(self.id(self.lexer.place())?),
+            [b'"', ..] => self.string(self.source.token(self.lexer.place())),
+            [b'0'..=b'9' | b'-' | b'+' | b'.', ..] if token.contains(&b'.') => self.number(token, NumberType::F32),
+            [b'-', ..] => self.number(token, NumberType::I32),
+            [b'0'..=b'9' | b'+', ..] => self.number(token, NumberType::U32),
             _ => return Err(self.expected("a number, a string or an id among raw words")),
-        }
+        };
+        read.map_err(|fault| self.explain(fault, "a raw word"))?;
         self.lexer.advance();
         Ok(())
     }
 
-    #[inline(always)]
     fn id(&mut self, place: Range<usize>) -> Result<(), Failed> {
-        match self.symbols.id(self.text, place.clone()) {
-            Ok(id) => self.words.push(id.0),
-            Err(NameError::Malformed) => {
-                return Err(self.fail_at(place, "an id is `%` and letters, digits or underscores"));
-            }
-            Err(NameError::OutOfIds) => {
+        match self.symbols.checked_id(place.clone()) {
+            Some(id) => self.words.push(id.0),
+            None if is_well_formed(self.source.token(place.clone()), self.source.text) => {
                 return Err(self.fail_at(place, "this id leaves no room for the module's bound"));
             }
+            None => return Err(self.fail_at(place, "an id is `%` and letters, digits or underscores")),
         }
         Ok(())
     }
 
-    #[inline]
-    fn number(&mut self, ty: NumberType) -> Result<(), Failed> {
-        let bits = literal::parse(self.lexer.token(), ty).map_err(|error| self.bad_number(ty, error))?;
-        self.words.push(bits as u32);
-        if ty.width > 32 {
-            self.words.push((bits >> 32) as u32);
-        }
-        Ok(())
-    }
-
-    /// The value of a constant, or of a case of a switch.
-    fn typed_number(&mut self, class: OperandClass) -> Result<(), Failed> {
-        let first = Id(self.words[self.first_word + 1]);
-        let is_case = class == OperandClass::CaseValue;
-        let type_id = if is_case { self.type_of(first).unwrap_or(first) } else { first };
-        match self.number_type(type_id).filter(|ty| !is_case || (ty.is_integer() && type_id != first)) {
-            Some(ty) => self.number(ty),
-            None if self.spoiled.contains(&type_id) => Err(Failed),
-            None if is_case => {
-                Err(self.fail("this case has no type: the selector is not an earlier integer value".into()))
+    /// Reports a fault of the lexer's token.
+    #[cold]
+    fn explain(&mut self, fault: Fault, operand: &str) -> Failed {
+        let message = match fault {
+            Fault::UntypedConstant(id) | Fault::UntypedCase(id) | Fault::NoImport(id) if self.spoiled.contains(&id) => {
+                return Failed;
             }
-            None => {
-                Err(self.fail("this value has no type: the result type is not an earlier integer or float type".into()))
+            Fault::UntypedConstant(_) => {
+                "this value has no type: the result type is not an earlier integer or float type"
             }
-        }
-    }
-
-    fn string(&mut self) -> Result<(), Failed> {
-        let token = self.lexer.token();
-        let body = match token {
-            [b'"', body @ .., b'"'] if memchr::memchr3(b'\\', b'\r', 0, body).is_none() => {
-                push_string(&mut self.words, body);
-                return Ok(());
+            Fault::UntypedCase(_) => "this case has no type: the selector is not an earlier integer value",
+            Fault::NoImport(_) => "the id before this is not an earlier OpExtInstImport",
+            Fault::OpenString => "this string is never closed",
+            Fault::NulInString => "a string cannot hold a nul byte",
+            Fault::NoString => return self.expected("a string in double quotes"),
+            Fault::NoId => return self.expected(&format!("an id such as `%name` for {operand}")),
+            Fault::Number(ty, error) => return self.bad_number(ty, error),
+            Fault::Enumerant(kind) => return self.unknown_enumerant(kind, self.lexer.place()),
+            Fault::MaskPart(kind, before) => {
+                let (start, rest) =
+                    (self.lexer.place().start + before as usize, &self.lexer.token()[before as usize..]);
+                return self.unknown_enumerant(kind, start..start + memchr::memchr(b'|', rest).unwrap_or(rest.len()));
             }
-            [b'"', ..] if closing_quote(token, 1).is_none() => {
-                return Err(self.fail("this string is never closed".into()));
-            }
-            _ if token.contains(&0) => return Err(self.fail("a string cannot hold a nul byte".into())),
-            [b'"', body @ .., b'"'] => body,
-            _ => return Err(self.expected("a string in double quotes")),
+            Fault::ExtInst(Some(set)) => return self.unknown_ext_inst(set),
+            Fault::ExtInst(None) => return self.expected("the number of an instruction of this non-semantic set"),
+            Fault::Unavailable(op) if let Some(info) = self.grammar.instruction(op) => return self.unavailable(info),
+            Fault::SpecOp | Fault::Unavailable(_) => return self.unknown_spec_op(),
         };
-        let (mut bytes, mut rest) = (Vec::with_capacity(body.len()), body);
-        while let Some(special) = memchr::memchr2(b'\\', b'\r', rest) {
-            bytes.extend_from_slice(&rest[..special]);
-            let dropped = match rest[special..] {
-                [b'\\', ..] => 1,
-                [b'\r', b'\n', ..] => usize::from(self.crlf),
-                _ => 0,
-            };
-            bytes.extend(rest.get(special + dropped));
-            rest = rest.get(special + dropped + 1..).unwrap_or_default();
-        }
-        bytes.extend_from_slice(rest);
-        push_string(&mut self.words, &bytes);
-        Ok(())
+        self.fail(message.to_owned())
     }
 
-    fn ext_inst(&mut self, expected: &mut Expected<'g>) -> Result<(), Failed> {
-        let (set_id, token) = (Id(self.words[self.words.len() - 1]), self.lexer.token());
-        let import = match self.imports.get(&set_id) {
-            Some(&import) => import,
-            None if self.spoiled.contains(&set_id) => return Err(Failed),
-            None => return Err(self.fail("the id before this is not an earlier OpExtInstImport".into())),
-        };
-        let set = if let Import::Known(set) = import { Some(set) } else { None };
-        let info = set.and_then(|set| self.grammar.ext_instruction_named(set, token));
-        let by_number = || str::from_utf8(token).ok()?.parse().ok().filter(|_| self.grammar.is_non_semantic(import));
-        let Some(number) = info.map(InstructionInfo::number).or_else(by_number) else {
-            let Some(set) = set else {
-                return Err(self.expected("the number of an instruction of this non-semantic set"));
-            };
-            let suggestion =
-                nearest(&String::from_utf8_lossy(token), self.grammar.ext_instructions(set).map(|info| info.name()));
-            let failed = self.fail(format!("{} has no instruction {}", self.grammar.set_name(set), self.found()));
-            return Err(self.suggest(failed, suggestion));
-        };
-        expected.enter_ext_inst(info);
-        self.words.push(number);
-        Ok(())
-    }
-
-    fn spec_op(&mut self, expected: &mut Expected<'g>) -> Result<(), Failed> {
-        let info = self.grammar.instruction_named([b"Op", self.lexer.token()].concat());
-        match info.and_then(|info| expected.enter_spec_op(info.number())) {
-            Some(info) if !self.is_available(info) => return Err(self.unavailable(info)),
-            Some(info) => self.words.push(info.number()),
-            None => return Err(self.unknown_spec_op()),
-        }
-        Ok(())
+    #[cold]
+    fn unknown_ext_inst(&mut self, set: ExtSet) -> Failed {
+        let names = self.grammar.ext_instructions(set).map(|info| info.name());
+        let suggestion = nearest(&String::from_utf8_lossy(self.lexer.token()), names);
+        let failed = self.fail(format!("{} has no instruction {}", self.grammar.set_name(set), self.found()));
+        self.suggest(failed, suggestion)
     }
 
     #[cold]
@@ -236,7 +148,7 @@ impl<'g> Assembler<'_, 'g> {
 
     #[cold]
     fn unknown_enumerant(&mut self, kind: OperandKind, place: Range<usize>) -> Failed {
-        let name = String::from_utf8_lossy(&self.text[place.start..place.end.min(place.start + 60)]);
+        let name = String::from_utf8_lossy(&self.source.text[place.start..place.end.min(place.start + 60)]);
         let by_value = name.parse().ok().and_then(|value| self.grammar.enumerant(kind, value)).map(|info| info.name());
         let suggestion = by_value.or_else(|| nearest(&name, self.grammar.enumerant_names(kind)));
         let all: Vec<_> = self.grammar.enumerants(kind).map(|info| info.name()).collect();

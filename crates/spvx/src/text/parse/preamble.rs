@@ -10,6 +10,8 @@ use crate::text::exact::Stamp;
 pub struct Preamble {
     pub version: Option<Version>,
     pub stamp: Option<Stamp>,
+    /// Where the first token starts.
+    pub end: usize,
 }
 
 impl Preamble {
@@ -25,8 +27,8 @@ impl Preamble {
                 "the lines end in a lone carriage return, so a comment never ends; save the text with LF or CRLF",
             ));
         }
-        let mut preamble = Preamble::default();
-        let (mut start, comments) = (0, &text[..lexer.place().start]);
+        let mut preamble = Preamble { end: lexer.place().start, ..Preamble::default() };
+        let (mut start, comments) = (0, &text[..preamble.end]);
         for end in memchr::memchr_iter(b'\n', comments).chain([comments.len()]) {
             let line = &comments[start..end];
             let comment = line.trim_ascii_start();
