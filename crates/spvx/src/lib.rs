@@ -34,6 +34,7 @@ pub mod edit;
 pub mod grammar;
 pub mod limits;
 pub mod reflect;
+mod scratch;
 pub mod spirv;
 pub mod target;
 pub mod text;

@@ -1,6 +1,7 @@
 //! Which function calls which.
 
 use crate::binary::{Instruction, Module};
+use crate::scratch::{Scratch, pooled};
 use crate::spirv::{Id, Op};
 use std::ops::Range;
 
@@ -31,9 +32,11 @@ pub struct Call {
 #[derive(Clone, Debug, Default)]
 pub struct CallGraph {
     /// The offset of each `OpFunction`, and where its calls start in `calls`.
-    functions: Vec<(usize, usize)>,
-    calls: Vec<Call>,
+    functions: Scratch<(usize, usize)>,
+    calls: Scratch<Call>,
 }
+
+pooled!((usize, usize), Call, (usize, Id, usize));
 
 impl CallGraph {
     /// Reads the functions of `module`.
@@ -44,8 +47,7 @@ impl CallGraph {
     /// As [`CallGraph::new`], for a caller that has already picked out every `OpFunction` and `OpFunctionCall`.
     pub fn from_instructions<'m>(module: &Module, instructions: impl Iterator<Item = Instruction<'m>>) -> CallGraph {
         let mut graph = CallGraph::default();
-        let mut sites = Vec::new();
-        graph.functions.reserve(instructions.size_hint().0);
+        let mut sites = Scratch::<_>::default();
         for instruction in instructions {
             match instruction.op() {
                 Op::Function => graph.functions.push((instruction.offset(), 0)),
@@ -53,7 +55,7 @@ impl CallGraph {
                 _ => {}
             }
         }
-        let mut sites = sites.into_iter().skip_while(|&(callers, ..)| callers == 0).peekable();
+        let mut sites = sites.iter().copied().skip_while(|&(callers, ..)| callers == 0).peekable();
         for index in 0..graph.functions.len() {
             graph.functions[index].1 = graph.calls.len();
             while let Some((_, callee, offset)) = sites.next_if(|&(callers, ..)| callers == index + 1) {

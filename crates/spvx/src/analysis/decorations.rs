@@ -1,7 +1,8 @@
 //! The decorations of each id and member, with groups resolved.
 
-use crate::binary::{Annotation, IdMap, Instruction, Module};
+use crate::binary::{Annotation, Instruction, Module, ScratchMap};
 use crate::limits::MAX_DECORATIONS;
+use crate::scratch::{Scratch, pooled};
 use crate::spirv::{Decoration, Id, Op};
 
 /// One decoration as it applies to an id or a member.
@@ -35,22 +36,27 @@ impl Applied {
 /// All decorations, by target.
 pub struct Decorations {
     /// Each target's are together: its own first, then its members' in order.
-    applied: Vec<Applied>,
+    applied: Scratch<Applied>,
     /// The place in `targets` of each id; place 0 has no decorations.
-    target_places: IdMap<u32>,
-    targets: Vec<Target>,
+    target_places: ScratchMap<u32, 1>,
+    targets: Scratch<Target>,
     group_uses: Vec<usize>,
     is_complete: bool,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Target {
+    /// Where its decorations start in [`Decorations::applied`], where those of its members do, and where they end.
+    /// Before a sort, only the distances are right.
     start: u32,
+    middle: u32,
     end: u32,
     /// The [`summary_bit`]s of the id's own decorations, and of its members'.
     own: u64,
     members: u64,
 }
+
+pooled!(Applied, Target);
 
 /// The decorations of the core have a bit each; all others share the last.
 #[inline]
@@ -59,11 +65,12 @@ fn summary_bit(decoration: Decoration) -> u64 {
 }
 
 impl Decorations {
+    #[inline(always)]
     pub(super) fn new(module: &Module) -> Self {
-        let mut targets = Vec::with_capacity((module.code_start() / 16).min(4096));
+        let mut targets = Scratch::default();
         targets.push(Target::default());
-        let applied = Vec::with_capacity((module.code_start() / 8).min(4096));
-        Decorations { applied, target_places: module.id_map(), targets, group_uses: Vec::new(), is_complete: true }
+        let applied = Scratch::default();
+        Decorations { applied, target_places: module.scratch_map(), targets, group_uses: Vec::new(), is_complete: true }
     }
 
     #[inline(always)]
@@ -103,7 +110,7 @@ impl Decorations {
         self.sort();
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, applied: Applied) {
         let place = self.target_places.get_mut(applied.target);
         if *place == 0 {
@@ -112,16 +119,32 @@ impl Decorations {
         }
         let target = &mut self.targets[*place as usize];
         *(if applied.place == 0 { &mut target.own } else { &mut target.members }) |= summary_bit(applied.decoration);
+        target.middle += u32::from(applied.place == 0);
+        target.end += 1;
         self.applied.push(applied);
     }
 
+    /// A counting sort, in which `middle` and `end` move up as their parts fill.
     fn sort(&mut self) {
-        let places = &self.target_places;
-        self.applied.sort_by_key(|applied| u64::from(places.get(applied.target)) << 32 | u64::from(applied.place));
         let mut start = 0;
-        for (target, run) in self.targets[1..].iter_mut().zip(self.applied.chunk_by(|a, b| a.target == b.target)) {
-            (target.start, target.end) = (start, start + run.len() as u32);
-            start = target.end;
+        for target in self.targets.iter_mut() {
+            let (own, all) = (target.middle - target.start, target.end - target.start);
+            (target.start, target.middle, target.end) = (start, start, start + own);
+            start += all;
+        }
+        let mut unsorted = Scratch::<_, 1>::default();
+        unsorted.extend_from_slice(&self.applied);
+        for &applied in unsorted.iter() {
+            let target = &mut self.targets[self.target_places.get(applied.target) as usize];
+            let next = if applied.place == 0 { &mut target.middle } else { &mut target.end };
+            self.applied[*next as usize] = applied;
+            *next += 1;
+        }
+        for target in self.targets.iter().filter(|target| target.members != 0) {
+            let of_members = &mut self.applied[target.middle as usize..target.end as usize];
+            if !of_members.is_sorted_by_key(|applied| applied.place) {
+                of_members.sort_by_key(|applied| applied.place);
+            }
         }
     }
 
@@ -150,8 +173,8 @@ impl Decorations {
     /// The decorations of `id` itself.
     #[inline]
     pub fn own(&self, id: Id) -> &[Applied] {
-        let all = self.of(id);
-        if self.target(id).members == 0 { all } else { &all[..all.partition_point(|applied| applied.place == 0)] }
+        let target = self.target(id);
+        &self.applied[target.start as usize..target.middle as usize]
     }
 
     /// The decorations of one member of a structure.

@@ -30,8 +30,9 @@ pub use dominators::{BlockIndex, Dominators, Graph};
 pub use layout::{Footprint, Layout, LayoutRule, MatrixLayout, MemberLayout, OpaqueLayouts};
 pub use types::Type;
 
-use crate::binary::{IdMap, Instruction, Module, Section};
+use crate::binary::{Instruction, Module, ScratchMap, Section};
 use crate::grammar::tables::Declares;
+use crate::scratch::{Scratch, pooled};
 use crate::spirv::{Id, Op};
 
 /// The types, constants and decorations of a module.
@@ -41,9 +42,11 @@ pub struct Analysis<'m> {
     /// Its decorations.
     pub decorations: Decorations,
     /// The place in `types` of each id; place 0 holds [`Type::NONE`].
-    type_places: IdMap<u32>,
-    types: Vec<Type>,
+    type_places: ScratchMap<u32>,
+    types: Scratch<Type>,
 }
+
+pooled!(Type);
 
 impl<'m> Analysis<'m> {
     /// Reads the global instructions once.
@@ -52,25 +55,41 @@ impl<'m> Analysis<'m> {
     }
 
     /// As [`Analysis::new`], and shows `other` each global instruction that is neither a type nor a decoration.
+    #[inline(always)]
+    pub fn observing(module: &'m Module<'m>, other: impl FnMut(Instruction<'m>)) -> Self {
+        let (decorations, types) = (Decorations::new(module), Scratch::default());
+        let mut analysis = Analysis { module, decorations, type_places: module.scratch_map(), types };
+        analysis.read(other);
+        analysis
+    }
+
     #[inline(never)]
-    pub fn observing(module: &'m Module<'m>, mut other: impl FnMut(Instruction<'m>)) -> Self {
-        let mut types = Vec::with_capacity((module.code_start() / 12).min(4096));
-        types.push(Type::NONE);
-        let mut analysis =
-            Analysis { module, decorations: Decorations::new(module), type_places: module.id_map(), types };
+    fn read(&mut self, mut other: impl FnMut(Instruction<'m>)) {
+        let module = self.module;
+        self.types.push(Type::NONE);
         for instruction in module.globals() {
-            let op = instruction.op();
-            let is_type = || module.grammar().row(op).declares == Declares::Type;
-            if instruction.result_word() == Some(1) && is_type() || op == Op::TypeForwardPointer {
-                analysis.declare_type(instruction);
-            } else if Section::is_annotation(op) {
-                analysis.decorations.add(instruction);
-            } else {
-                other(instruction);
+            // A copy of the code for each common opcode leaves one branch to mispredict.
+            match instruction.op() {
+                Op::TypePointer => self.declare_type(instruction.known_as(Op::TypePointer)),
+                Op::TypeVector => self.declare_type(instruction.known_as(Op::TypeVector)),
+                Op::TypeStruct => self.declare_type(instruction.known_as(Op::TypeStruct)),
+                Op::TypeFunction => self.declare_type(instruction.known_as(Op::TypeFunction)),
+                Op::TypeInt => self.declare_type(instruction.known_as(Op::TypeInt)),
+                Op::Decorate => self.decorations.add(instruction.known_as(Op::Decorate)),
+                Op::MemberDecorate => self.decorations.add(instruction.known_as(Op::MemberDecorate)),
+                Op::Name => other(instruction.known_as(Op::Name)),
+                Op::MemberName => other(instruction.known_as(Op::MemberName)),
+                Op::Constant => other(instruction.known_as(Op::Constant)),
+                Op::Variable => other(instruction.known_as(Op::Variable)),
+                op if instruction.result_word() == Some(1) && module.grammar().row(op).declares == Declares::Type => {
+                    self.declare_type(instruction)
+                }
+                Op::TypeForwardPointer => self.declare_forward(instruction),
+                op if Section::is_annotation(op) => self.decorations.add(instruction),
+                _ => other(instruction),
             }
         }
-        analysis.decorations.finish(module);
-        analysis
+        self.decorations.finish(module);
     }
 
     /// The type that `id` declares, or [`Type::NONE`].

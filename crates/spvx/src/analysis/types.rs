@@ -96,19 +96,31 @@ impl Type {
 impl Analysis<'_> {
     #[inline(always)]
     pub(super) fn declare_type(&mut self, instruction: Instruction) {
-        let id = instruction.id(1);
-        let is_forward = instruction.op() == Op::TypeForwardPointer;
-        let is_first = self.module.definition_offset(id) == Some(instruction.offset());
-        let declaration = if is_forward { self.module.def(id) } else { instruction };
-        // A pointer's facts need none of its pointee's, so they are ready from its forward declaration on.
-        let is_pointer = matches!(declaration.op(), Op::TypePointer | Op::TypeUntypedPointerKHR);
-        if (is_first || is_forward && is_pointer) && self.type_places.get(id) == 0 {
-            self.types.push(self.facts(declaration));
-            self.type_places.set(id, self.types.len() as u32 - 1);
+        if self.module.definition_offset(instruction.id(1)) == Some(instruction.offset()) {
+            self.add_type(instruction);
         }
     }
 
-    #[inline]
+    /// A pointer's facts need none of its pointee's, so they are ready from its forward declaration on.
+    #[cold]
+    pub(super) fn declare_forward(&mut self, forward: Instruction) {
+        let declaration = self.module.def(forward.id(1));
+        if matches!(declaration.op(), Op::TypePointer | Op::TypeUntypedPointerKHR) {
+            self.add_type(declaration);
+        }
+    }
+
+    #[inline(always)]
+    fn add_type(&mut self, declaration: Instruction) {
+        let facts = self.facts(declaration);
+        let place = self.type_places.get_mut(facts.id);
+        if *place == 0 {
+            *place = self.types.len() as u32;
+            self.types.push(facts);
+        }
+    }
+
+    #[inline(always)]
     fn facts(&self, declaration: Instruction) -> Type {
         let (id, op, second) = (declaration.id(1), declaration.op(), declaration.word(2));
         let class = Class::OTHER_FORM.and(Class::NO_KIND).and(Class::OTHER_BITS).and(Class::OTHER_LANES);

@@ -1,7 +1,9 @@
 //! A table indexed by id.
 
+use crate::scratch::{self, Pooled};
 use crate::spirv::Id;
 use hashbrown::HashMap;
+use std::ops::{Deref, DerefMut};
 
 /// A value for every id, `T::default()` until it is set.
 ///
@@ -52,6 +54,12 @@ impl<T: Copy + Default> IdMap<T> {
         self.dense.len()
     }
 
+    /// The array, unless a value lies outside it.
+    #[inline]
+    pub(crate) fn as_array(&self) -> Option<&[T]> {
+        self.sparse.is_none().then_some(&self.dense)
+    }
+
     #[cold]
     fn get_sparse(&self, id: Id) -> T {
         self.sparse.as_ref().and_then(|sparse| sparse.get(&id)).copied().unwrap_or_default()
@@ -66,5 +74,40 @@ impl<T: Copy + Default> IdMap<T> {
 impl<T> Default for IdMap<T> {
     fn default() -> Self {
         IdMap { dense: Vec::new(), sparse: None }
+    }
+}
+
+/// A table whose array serves the next one of its type on its thread.
+#[derive(Clone, Debug)]
+pub(crate) struct ScratchMap<T: Pooled, const SLOT: usize = 0>(IdMap<T>);
+
+impl<T: Pooled + Copy + Default, const SLOT: usize> ScratchMap<T, SLOT> {
+    /// As [`IdMap::new`].
+    #[inline(always)]
+    pub fn new(dense: usize) -> Self {
+        ScratchMap(IdMap { dense: scratch::filled(SLOT, dense), sparse: None })
+    }
+}
+
+impl<T: Pooled, const SLOT: usize> Drop for ScratchMap<T, SLOT> {
+    #[inline]
+    fn drop(&mut self) {
+        scratch::keep(SLOT, &mut self.0.dense);
+    }
+}
+
+impl<T: Pooled, const SLOT: usize> Deref for ScratchMap<T, SLOT> {
+    type Target = IdMap<T>;
+
+    #[inline(always)]
+    fn deref(&self) -> &IdMap<T> {
+        &self.0
+    }
+}
+
+impl<T: Pooled, const SLOT: usize> DerefMut for ScratchMap<T, SLOT> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut IdMap<T> {
+        &mut self.0
     }
 }

@@ -36,6 +36,12 @@ impl<'a> Instruction<'a> {
         Instruction { words, offset: self.offset, op, result_word: self.result_word }
     }
 
+    /// The same instruction, whose opcode is `op`. If that is a constant, code that is inlined need not test it.
+    #[inline(always)]
+    pub(crate) fn known_as(self, op: Op) -> Self {
+        Instruction { op, ..self }
+    }
+
     /// The opcode.
     #[inline]
     pub fn op(self) -> Op {

@@ -33,6 +33,7 @@ pub use error::{Foreign, ReadError};
 pub use functions::{Block, Function};
 pub use header::{ByteOrder, HEADER_WORDS, Header, MAGIC};
 pub use id_map::IdMap;
+pub(crate) use id_map::ScratchMap;
 pub use instruction::{Instruction, InstructionBuf, Instructions};
 pub use module::Module;
 pub use number::{Number, NumberKind, NumberType};

@@ -1,8 +1,11 @@
 //! A module's words, and the index of its definitions.
 
-use super::{ByteOrder, HEADER_WORDS, Header, IdMap, Instruction, Instructions, MAGIC, NumberType, ReadError};
+use super::{
+    ByteOrder, HEADER_WORDS, Header, IdMap, Instruction, Instructions, MAGIC, NumberType, ReadError, ScratchMap,
+};
 use crate::grammar::{Grammar, Import};
 use crate::limits::MAX_MODULE_BYTES;
+use crate::scratch::{Pooled, Scratch, pooled};
 use crate::spirv::{Id, Op, Version};
 use std::borrow::Cow;
 use std::hint::select_unpredictable;
@@ -15,9 +18,9 @@ pub struct Module<'a> {
     words: Cow<'a, [u32]>,
     byte_order: ByteOrder,
     grammar: &'a Grammar,
-    definitions: IdMap<Definition>,
+    definitions: ScratchMap<Definition>,
     /// Sorted by id.
-    imports: Vec<(Id, Import)>,
+    imports: Scratch<(Id, Import)>,
     instruction_count: usize,
     /// The offset of the first function or graph, or else the end.
     code_start: usize,
@@ -29,6 +32,8 @@ struct Definition {
     offset: u32,
     ty: Id,
 }
+
+pooled!(Definition, (Id, Import));
 
 impl<'a> Module<'a> {
     /// Reads a module of either byte order. The bytes are copied only if they are misaligned or
@@ -62,8 +67,8 @@ impl<'a> Module<'a> {
             words.to_mut().iter_mut().for_each(|word| *word = word.swap_bytes());
         }
         // The bound is only the file's claim, so the length of the file caps what it can allocate.
-        let mut definitions = IdMap::<Definition>::new((words[3] as usize).min(words.len() + 256));
-        let mut imports = Vec::new();
+        let mut definitions = ScratchMap::<Definition>::new((words[3] as usize).min(words.len() + 256));
+        let mut imports = Scratch::default();
         let mut code_start = words.len();
         let mut instruction_count = 0;
         let mut offset = HEADER_WORDS;
@@ -216,7 +221,19 @@ impl<'a> Module<'a> {
     /// An empty table with room for this module's ids.
     #[inline]
     pub fn id_map<T: Copy + Default>(&self) -> IdMap<T> {
-        IdMap::new(self.definitions.dense_len())
+        IdMap::new(self.id_room())
+    }
+
+    /// How many ids the array of an [`IdMap`] should cover.
+    #[inline]
+    pub(crate) fn id_room(&self) -> usize {
+        self.definitions.dense_len()
+    }
+
+    /// As [`Module::id_map`].
+    #[inline]
+    pub(crate) fn scratch_map<T: Pooled + Copy + Default, const SLOT: usize>(&self) -> ScratchMap<T, SLOT> {
+        ScratchMap::new(self.id_room())
     }
 }
 

@@ -1,46 +1,56 @@
 //! Names from a module.
 
-use crate::binary::LiteralString;
+use crate::binary::{Instruction, Module};
 use crate::diagnostic::printable;
 use std::fmt;
 use std::ops::Deref;
+use wide::u8x16;
 
 /// A name, empty if the module gives none. It reads as a `str`, with U+FFFD for bytes that are not UTF-8.
 ///
 /// `Display` escapes control characters, so it is safe on a terminal.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Name(Text);
 
-const SHORT_WORDS: usize = 7;
-
-#[derive(Clone, PartialEq, Eq)]
+/// Each ends in a nul.
+#[derive(Clone)]
 enum Text {
-    /// The words of an ASCII string as the module has them: most names need no allocation.
-    Short(u8, [[u8; 4]; SHORT_WORDS]),
-    /// It ends in a nul, as a short one does.
+    /// The length of an ASCII string, and the module's bytes from its start on: most names need no allocation.
+    Short(u8, [u64; 4]),
     Long(Box<str>),
 }
 
 impl Name {
-    /// The string at the start of `words`; empty if it has no terminator.
-    #[inline]
-    pub(super) fn read(words: &[u32]) -> Name {
-        let mut short = [[0; 4]; SHORT_WORDS];
-        for (index, &word) in words.iter().take(SHORT_WORDS).take_while(|&word| word & 0x8080_8080 == 0).enumerate() {
-            let zero_bytes = word.wrapping_sub(0x0101_0101) & 0x8080_8080;
-            short[index] = (word & (zero_bytes ^ zero_bytes.wrapping_sub(1))).to_le_bytes();
-            if zero_bytes != 0 {
-                return Name(Text::Short((index * 4) as u8 + zero_bytes.trailing_zeros() as u8 / 8, short));
+    /// The string at a word of an instruction; empty if it has no terminator.
+    #[inline(always)]
+    pub(super) fn read(module: &Module, instruction: Instruction, word: usize) -> Name {
+        let room = size_of_val(instruction.words_from(word));
+        if room == 0 {
+            return Name::default();
+        }
+        if let Some(&words) = module.words()[instruction.offset() + word..].first_chunk::<8>() {
+            let bytes = words.map(u32::to_le_bytes);
+            let stops = |half: u8x16| (half | half.simd_eq(u8x16::ZERO)).to_bitmask() as u32;
+            let [low, high] = bytemuck::cast::<_, [u8x16; 2]>(bytes).map(stops);
+            let len = (low | high << 16).trailing_zeros() as usize;
+            if len < room && bytes.as_flattened().get(len) == Some(&0) {
+                return Name(Text::Short(len as u8, bytemuck::cast(bytes)));
             }
         }
-        LiteralString::read(words)
-            .map_or_else(Name::default, |string| Name(Text::Long([&string.text(), "\0"].concat().into())))
+        Name::long(instruction, word)
+    }
+
+    #[cold]
+    fn long(instruction: Instruction, word: usize) -> Name {
+        Name(Text::Long([&instruction.string(word).text(), "\0"].concat().into()))
     }
 
     /// The text.
     pub fn as_str(&self) -> &str {
         match &self.0 {
-            Text::Short(len, words) => str::from_utf8(&words.as_flattened()[..usize::from(*len)]).unwrap_or_default(),
+            Text::Short(len, bytes) => {
+                str::from_utf8(&bytemuck::bytes_of(bytes)[..usize::from(*len)]).unwrap_or_default()
+            }
             Text::Long(text) => &text[..text.len() - 1],
         }
     }
@@ -49,11 +59,19 @@ impl Name {
     #[inline]
     pub fn as_bytes_with_nul(&self) -> &[u8] {
         match &self.0 {
-            Text::Short(len, words) => &words.as_flattened()[..=usize::from(*len)],
+            Text::Short(len, bytes) => &bytemuck::bytes_of(bytes)[..=usize::from(*len)],
             Text::Long(text) => text.as_bytes(),
         }
     }
 }
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Name) -> bool {
+        self.as_bytes_with_nul() == other.as_bytes_with_nul()
+    }
+}
+
+impl Eq for Name {}
 
 impl Default for Name {
     #[inline]

@@ -61,16 +61,20 @@ impl<'m> Context<'m> {
     pub fn new(module: &'m Module<'m>, options: &'m Options) -> Self {
         let mut capabilities = Capabilities { low: [0; 128], high: Vec::new() };
         let (mut extensions, mut entry_points, mut modes, mut models) = (Vec::new(), Vec::new(), Vec::new(), None);
-        let analysis = Analysis::observing(module, |instruction| match instruction.op() {
-            Op::Capability => capabilities.declare(module, Capability(instruction.word(1))),
-            Op::ConditionalCapabilityINTEL => capabilities.declare(module, Capability(instruction.word(2))),
-            Op::Extension => extensions.push(instruction.string(1)),
-            Op::ConditionalExtensionINTEL => extensions.push(instruction.string(2)),
-            Op::EntryPoint | Op::ConditionalEntryPointINTEL => entry_points.extend(EntryPoint::read(instruction)),
-            Op::ExecutionMode | Op::ExecutionModeId => modes.extend(Mode::read(instruction)),
-            Op::MemoryModel => _ = models.get_or_insert((instruction.word(1), instruction.word(2))),
-            _ => {}
-        });
+        let analysis = Analysis::observing(
+            module,
+            #[inline(always)]
+            |instruction| match instruction.op() {
+                Op::Capability => capabilities.declare(module, Capability(instruction.word(1))),
+                Op::ConditionalCapabilityINTEL => capabilities.declare(module, Capability(instruction.word(2))),
+                Op::Extension => extensions.push(instruction.string(1)),
+                Op::ConditionalExtensionINTEL => extensions.push(instruction.string(2)),
+                Op::EntryPoint | Op::ConditionalEntryPointINTEL => entry_points.extend(EntryPoint::read(instruction)),
+                Op::ExecutionMode | Op::ExecutionModeId => modes.extend(Mode::read(instruction)),
+                Op::MemoryModel => _ = models.get_or_insert((instruction.word(1), instruction.word(2))),
+                _ => {}
+            },
+        );
         entry_points.sort_by_key(|entry: &EntryPoint| entry.function);
         modes.sort_by_key(|mode: &Mode| mode.function);
         extensions.sort_unstable_by(|a: &LiteralString, b| a.bytes().cmp(&b.bytes()));

@@ -9,18 +9,21 @@ use crate::reflect::{Access, BindingUse, DescriptorType, EntryPoint, Error, Exte
 use crate::reflect::{PushUse, Sampling, Stages};
 use crate::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Id, Op, StorageClass};
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     pub fn entry_points(&mut self, uses: &mut Uses) -> Result<(), Error> {
         let declarations = self.analysis.module.instructions_in(self.globals.entry_points.clone());
         let mut entries = Vec::with_capacity(1);
         for declaration in declarations.filter_map(binary::EntryPoint::read) {
+            let modes = self.modes(declaration.function)?;
             let entry = entries.push_mut(EntryPoint {
                 name: Name::read(
-                    declaration.instruction.words_from(declaration.interface_word - declaration.name.word_count()),
+                    self.analysis.module,
+                    declaration.instruction,
+                    declaration.interface_word - declaration.name.word_count(),
                 ),
                 function: declaration.function,
                 model: declaration.model,
-                modes: self.modes(declaration.function)?,
+                modes,
                 workgroup_size: None,
                 workgroup_memory: Some(0),
                 inputs: Vec::new(),
@@ -45,17 +48,19 @@ impl Reader<'_> {
 
     fn modes(&self, function: Id) -> Result<Vec<Mode>, Error> {
         let all = &self.globals.modes;
-        let own = &all[all.partition_point(|mode| mode.function < function)
-            ..all.partition_point(|mode| mode.function <= function)];
-        self.budget.charge(own.iter().map(|mode| (mode.operands.len() + 1) * Budget::RECORD).sum())?;
-        let read = |mode: &binary::Mode| {
+        let own = &all[all.partition_point(|mode| mode.0 < function)..all.partition_point(|mode| mode.0 <= function)];
+        let mut modes = Vec::with_capacity(own.len());
+        let own =
+            own.iter().filter_map(|mode| binary::Mode::read(self.analysis.module.instruction_at(mode.1 as usize)));
+        for mode in own {
+            self.budget.charge((mode.operands.len() + 1) * Budget::RECORD)?;
             let operand = |&word: &u32| match mode.instruction.op() {
                 Op::ExecutionModeId => self.extent(self.constants.value(Id(word)), Some(Id(word))),
                 _ => Extent { value: Some(word), ..Extent::default() },
             };
-            Mode { mode: mode.mode, operands: mode.operands.iter().map(operand).collect() }
-        };
-        Ok(own.iter().map(read).collect())
+            modes.push(Mode { mode: mode.mode, operands: mode.operands.iter().map(operand).collect() });
+        }
+        Ok(modes)
     }
 
     fn extent(&self, value: Evaluated, constant: Option<Id>) -> Extent {

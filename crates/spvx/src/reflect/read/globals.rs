@@ -2,22 +2,23 @@
 
 use super::{Global, Role};
 use crate::analysis::{Analysis, Applied};
-use crate::binary::{IdMap, Instruction, Mode, Module};
+use crate::binary::{Instruction, Mode, Module, ScratchMap};
 use crate::reflect::{Name, Reflection, Source};
+use crate::scratch::{Scratch, pooled};
 use crate::spirv::{BuiltIn, Capability, Decoration, Id, Op, SourceLanguage, StorageClass};
 use std::cell::OnceCell;
 use std::ops::Range;
 
 pub struct Globals<'a> {
     module: &'a Module<'a>,
-    pub ids: IdMap<Facts>,
+    pub ids: ScratchMap<Facts>,
     /// The word offset of each `OpMemberName`, and one more than the place here of its structure's previous one.
-    member_names: Vec<(u32, u32)>,
+    member_names: Scratch<(u32, u32)>,
     /// The words that hold all entry points.
     pub entry_points: Range<usize>,
-    /// Sorted by function.
-    pub modes: Vec<Mode<'a>>,
-    pub variables: Vec<Global>,
+    /// The function and the word offset of each execution mode, sorted.
+    pub modes: Scratch<(Id, u32)>,
+    pub variables: Scratch<Global>,
     /// Private variables that start out pointing to another variable, and that variable.
     pub initialized: Vec<(Id, Id)>,
     /// Scalar specialization constants and operations.
@@ -35,15 +36,18 @@ pub struct Facts {
     pub place: u32,
 }
 
+pooled!(Facts, Global, (u32, u32), (Id, u32));
+
 impl<'a> Globals<'a> {
+    #[inline(always)]
     pub fn new(module: &'a Module<'a>) -> Self {
         Globals {
             module,
-            ids: module.id_map(),
-            member_names: Vec::new(),
+            ids: module.scratch_map(),
+            member_names: Scratch::default(),
             entry_points: 0..0,
-            modes: Vec::new(),
-            variables: Vec::with_capacity(16),
+            modes: Scratch::default(),
+            variables: Scratch::default(),
             initialized: Vec::new(),
             specialized: Vec::new(),
             workgroup_size: OnceCell::new(),
@@ -58,10 +62,10 @@ impl<'a> Globals<'a> {
             Op::MemberName => self.add_member_name(instruction),
             Op::Variable | Op::UntypedVariableKHR => self.add_variable(instruction),
             Op::Capability => out.capabilities.extend(instruction.get(1).map(Capability)),
-            Op::Extension => out.extensions.push(Name::read(instruction.words_from(1))),
+            Op::Extension => out.extensions.push(Name::read(self.module, instruction, 1)),
             Op::Source if out.source.is_none() => {
                 let file = Some(self.module.def(instruction.id(3))).filter(|string| string.op() == Op::String);
-                let file = file.map_or_else(Name::default, |string| Name::read(string.words_from(2)));
+                let file = file.map_or_else(Name::default, |string| Name::read(self.module, string, 2));
                 let (language, version) = (SourceLanguage(instruction.word(1)), instruction.word(2));
                 out.source = Some(Source { language, version, file });
             }
@@ -70,7 +74,9 @@ impl<'a> Globals<'a> {
                 self.entry_points =
                     if known.is_empty() { instruction.offset() } else { known.start }..instruction.end();
             }
-            Op::ExecutionMode | Op::ExecutionModeId => self.modes.extend(Mode::read(instruction)),
+            Op::ExecutionMode | Op::ExecutionModeId => {
+                self.modes.extend(Mode::read(instruction).map(|mode| (mode.function, instruction.offset() as u32)));
+            }
             Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant | Op::SpecConstantOp => {
                 self.specialized.push(instruction);
             }
@@ -79,13 +85,13 @@ impl<'a> Globals<'a> {
     }
 
     pub fn finish(&mut self, analysis: &Analysis) {
-        for variable in &mut self.variables {
+        for variable in self.variables.iter_mut() {
             let pointer = analysis.type_of(variable.id);
             if pointer.op != Op::TypeUntypedPointerKHR {
                 variable.data = pointer.pointee();
             }
         }
-        self.modes.sort_by_key(|mode| mode.function);
+        self.modes.sort_unstable();
     }
 
     /// The constant that is the `WorkgroupSize` built-in.
@@ -99,14 +105,12 @@ impl<'a> Globals<'a> {
 
     fn add_member_name(&mut self, instruction: Instruction) {
         let last = &mut self.ids.get_mut(instruction.id(1)).member_name;
-        if self.member_names.is_empty() {
-            self.member_names.reserve(32);
-        }
         self.member_names.push((instruction.offset() as u32, *last));
         *last = self.member_names.len() as u32;
     }
 
     /// A typed variable gets its data type at the finish.
+    #[inline(always)]
     fn add_variable(&mut self, variable: Instruction) {
         let (id, storage) = (variable.id(2), StorageClass(variable.word(3)));
         let (data, initializer) = match variable.op() {
@@ -128,9 +132,9 @@ impl<'a> Globals<'a> {
         self.variables.get(place).is_some_and(|variable| variable.id == id).then_some(place)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn name(&self, id: Id) -> Name {
-        Name::read(self.module.instruction_at(self.ids.get(id).name as usize).words_from(2))
+        Name::read(self.module, self.module.instruction_at(self.ids.get(id).name as usize), 2)
     }
 
     /// The index and name of each named member of a structure.
@@ -138,6 +142,6 @@ impl<'a> Globals<'a> {
         let entry = |place: u32| self.member_names.get(place.checked_sub(1)? as usize);
         std::iter::successors(entry(self.ids.get(structure).member_name), move |&&(_, previous)| entry(previous))
             .map(|&(offset, _)| self.module.instruction_at(offset as usize))
-            .map(|instruction| (instruction.word(2) as usize, Name::read(instruction.words_from(3))))
+            .map(|instruction| (instruction.word(2) as usize, Name::read(self.module, instruction, 3)))
     }
 }

@@ -6,7 +6,7 @@ use crate::reflect::error::Budget;
 use crate::reflect::{Error, Format, Interpolation, Name, Stages, TypeIndex, TypeKind, Variable};
 use crate::spirv::{BuiltIn, Decoration, Id, StorageClass};
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// Appends `global` to `list`.
     pub fn variable(
         &mut self,

@@ -34,14 +34,15 @@ enum Role {
     Other,
 }
 
-struct Reader<'a> {
+/// It borrows its large parts, since moving them would take a tenth of the time on a small module.
+struct Reader<'r, 'a> {
     analysis: &'a Analysis<'a>,
-    constants: Constants<'a>,
-    globals: Globals<'a>,
+    constants: &'r Constants<'a>,
+    globals: &'r mut Globals<'a>,
     budget: &'a Budget,
     /// Pointers whose pointees are yet to be read.
     open_pointers: Vec<TypeIndex>,
-    out: Reflection,
+    out: &'r mut Reflection,
 }
 
 pub fn reflect(module: &Module, values: &Specialization) -> Result<Reflection, Error> {
@@ -50,7 +51,7 @@ pub fn reflect(module: &Module, values: &Specialization) -> Result<Reflection, E
         version: header.version,
         generator: Generator { tool: (header.generator >> 16) as u16, version: header.generator as u16 },
         source: None,
-        capabilities: Vec::new(),
+        capabilities: Vec::with_capacity(6),
         extensions: Vec::new(),
         bindings: Vec::new(),
         unbound: Vec::new(),
@@ -60,18 +61,24 @@ pub fn reflect(module: &Module, values: &Specialization) -> Result<Reflection, E
         types: Vec::new(),
     };
     let mut globals = Globals::new(module);
-    let analysis = &Analysis::observing(module, |instruction| globals.add(instruction, &mut out));
+    let analysis = &Analysis::observing(
+        module,
+        #[inline(always)]
+        |instruction| globals.add(instruction, &mut out),
+    );
     if !analysis.decorations.is_complete() {
         return Err(Error::TooManyDecorations);
     }
     globals.finish(analysis);
-    let constants = Constants::from_instructions(analysis, globals.specialized.iter().copied(), values, Unset::Default)
-        .map_err(Error::Specialization)?;
-    let mut uses = Uses::new(analysis, &globals.variables, &globals.initialized, budget)?;
-    let mut reader = Reader { analysis, constants, globals, budget, open_pointers: Vec::new(), out };
+    let constants = Constants::from_instructions(analysis, globals.specialized.iter().copied(), values, Unset::Default);
+    let constants = constants.as_ref().map_err(|error| Error::Specialization(error.clone()))?;
+    let mut uses = Uses::new(analysis, budget);
+    uses.read(&globals.variables, &globals.initialized)?;
+    let mut reader =
+        Reader { analysis, constants, globals: &mut globals, budget, open_pointers: Vec::new(), out: &mut out };
     reader.spec_constants();
     reader.resources()?;
     reader.entry_points(&mut uses)?;
     reader.close_pointers()?;
-    Ok(reader.out)
+    Ok(out)
 }

@@ -10,7 +10,7 @@ use crate::reflect::{TypeKind, Unbound};
 use crate::spirv::{BuiltIn, Decoration, Dim, Id, Op, SourceLanguage, StorageClass};
 use hashbrown::HashMap;
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     pub fn spec_constants(&mut self) {
         let read = |result| {
             let id = SpecId(self.analysis.decorations.value(result, Decoration::SpecId)?);
@@ -81,10 +81,10 @@ impl Reader<'_> {
 
     /// The string that a decoration carries.
     pub fn string(&self, applied: Applied) -> Name {
-        let annotation = Annotation::read(self.analysis.module.instruction_at(applied.offset()));
-        let words = annotation.map_or(&[][..], |annotation| annotation.operands);
-        self.budget.spend(words.len());
-        Name::read(words)
+        let instruction = self.analysis.module.instruction_at(applied.offset());
+        let operands = Annotation::read(instruction).map_or(0, |annotation| annotation.operands.len());
+        self.budget.spend(operands);
+        Name::read(self.analysis.module, instruction, instruction.word_count() - operands)
     }
 
     fn descriptor(&mut self, Global { id, data, storage, .. }: Global) -> Result<(), Error> {
@@ -107,9 +107,8 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        let name = self.globals.name(id);
         let Some(binding) = binding else {
-            self.out.unbound.push(Unbound { id, name, descriptor_type });
+            self.out.unbound.push(Unbound { id, name: self.globals.name(id), descriptor_type });
             return Ok(());
         };
         let ty = self.ty(data)?;
@@ -125,15 +124,16 @@ impl Reader<'_> {
             is_writable &= members.iter().any(|member| member.is_writable);
         }
         let is_buffer = matches!(descriptor_type, DescriptorType::UniformBuffer | DescriptorType::StorageBuffer);
+        let block = (is_buffer && data != Id::NONE).then(|| self.block(leaf));
         self.out.bindings.push(Binding {
             id,
-            name,
+            name: self.globals.name(id),
             set,
             binding,
             descriptor_type,
             count,
             ty,
-            block: (is_buffer && data != Id::NONE).then(|| self.block(leaf)),
+            block,
             is_readable,
             is_writable,
             is_aliased: false,

@@ -13,7 +13,7 @@ const POINTER_SIZE: u32 = 8;
 /// Deeper types are read without recursion, since an engine's worker threads may have little stack.
 const MAX_RECURSION: usize = 12;
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// The type that `id` declares. Each is read once.
     #[inline]
     pub fn ty(&mut self, id: Id) -> Result<TypeIndex, Error> {
@@ -74,7 +74,7 @@ impl Reader<'_> {
             return Err(Error::TooDeep(id));
         }
         if self.out.types.is_empty() {
-            self.out.types.reserve(analysis.types().len().min(12));
+            self.out.types.reserve(analysis.types().len().min(1024 / size_of::<Type>()));
         }
         self.out.types.push(ty);
         self.globals.ids.get_mut(id).place = self.out.types.len() as u32;

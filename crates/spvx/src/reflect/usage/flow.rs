@@ -5,6 +5,7 @@ use super::places::{Place, Places, Set, Step};
 use crate::analysis::{Analysis, Contents, Type};
 use crate::binary::{IdMap, Instruction, Module};
 use crate::reflect::error::Budget;
+use crate::scratch::{Scratch, pooled};
 use crate::spirv::{Id, Op, StorageClass};
 use std::ops::Range;
 
@@ -33,11 +34,11 @@ pub struct Flow<'a> {
     pub module: &'a Module<'a>,
     pub budget: &'a Budget,
     pub places: Places<'a>,
-    pub facts: Vec<Fact>,
+    pub facts: Scratch<Fact>,
     /// In the order of the module.
-    pub functions: Vec<Function>,
+    pub functions: Scratch<Function>,
     /// Each `OpFunctionCall` that has been seen, by word offset.
-    pub calls: Vec<usize>,
+    pub calls: Scratch<usize>,
     /// Where the facts of the current function start.
     pub first_fact: usize,
     pub needs_more: bool,
@@ -47,28 +48,44 @@ pub struct Flow<'a> {
     pub has_private_grown: bool,
 }
 
+pooled!(Fact, Function);
+
 /// Whether a pointer leads to a variable of the shader's own, which can only hold resources.
 #[inline]
 pub fn is_local(pointer: &Type) -> bool {
     matches!(pointer.storage(), Some(StorageClass::Function | StorageClass::Private))
 }
 
+/// By the low byte of an opcode. Another opcode with that byte is only looked at in vain.
+static SHAPES_FLOW: [bool; 256] = {
+    let mut table = [false; _];
+    [table[Op::Function.0 as usize], table[Op::FunctionParameter.0 as usize]] = [true; _];
+    [table[Op::FunctionCall.0 as usize], table[Op::Phi.0 as usize]] = [true; _];
+    table
+};
+
 /// The first instruction from `offset` on that shapes calls or loops, or has a word that looks like a resource's id.
 /// Most have none, so the grammar need not be asked which of their words are ids.
 #[inline(never)]
 fn next_of_interest(words: &[u32], offset: usize, places: &IdMap<Set>) -> usize {
     const WINDOW: usize = 6;
-    let (mut rest, is_resource) = (&words[offset..], |word: u32| !places.get(Id(word)).is_empty());
+    // The array's length is a power of two. A literal past it may look like any id.
+    let Some(places) = places.as_array() else { return offset };
+    let mask = places.len() as u32 - 1;
+    let (mut rest, places) = (&words[offset..], &places[..mask as usize + 1]);
+    let set = |word: u32| places[(word & mask) as usize].bits();
     while let Some((instruction, after)) = rest.first().and_then(|first| rest.split_at_checked(*first as usize >> 16)) {
         let op = Op(rest[0] as u16);
         let names_resource = match rest.first_chunk::<WINDOW>() {
             // A fixed number of tests, since a loop of each instruction's own length ends in a mispredicted branch.
-            Some(window) if (1..=WINDOW).contains(&instruction.len()) => (1..WINDOW).fold(false, |any, word| {
-                any | is_resource(std::hint::select_unpredictable(word < instruction.len(), window[word], 0))
-            }),
-            _ => instruction.get(1..).is_none_or(|operands| operands.iter().copied().any(is_resource)),
+            Some(window) if (1..=WINDOW).contains(&instruction.len()) => {
+                let mut found = [0; WINDOW];
+                (1..WINDOW).for_each(|word| found[word] = found[word - 1] | set(window[word]));
+                found[instruction.len() - 1] != 0
+            }
+            _ => instruction.get(1..).is_none_or(|operands| operands.iter().any(|&word| set(word) != 0)),
         };
-        if names_resource | matches!(op, Op::Function | Op::FunctionParameter | Op::FunctionCall) | (op == Op::Phi) {
+        if names_resource || SHAPES_FLOW[usize::from(op.0 as u8)] {
             break;
         }
         rest = after;
@@ -129,13 +146,18 @@ impl Flow<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn touch(&mut self, set: Set, access: Access) {
         match set.single() {
             Some(place) => self.touch_one(place, access),
             None if set.is_empty() => {}
-            None => self.places.each(set).for_each(|place| self.touch_one(place, access)),
+            None => self.touch_each(set, access),
         }
+    }
+
+    #[cold]
+    fn touch_each(&mut self, set: Set, access: Access) {
+        self.places.each(set).for_each(|place| self.touch_one(place, access));
     }
 
     #[inline]
@@ -217,7 +239,7 @@ impl Flow<'_> {
     }
 
     /// Moves a value of type `ty` through a pointer.
-    #[inline]
+    #[inline(always)]
     fn transfer(&mut self, pointer: &Type, mut set: Set, ty: Id, access: Access) {
         if pointer.op == Op::TypeUntypedPointerKHR {
             let analysis = self.analysis;
@@ -235,6 +257,7 @@ impl Flow<'_> {
         self.define(result, set);
     }
 
+    #[inline(always)]
     fn chain(&mut self, chain: Instruction) {
         let set = self.places.of_id.get(chain.id(3));
         let base = self.analysis.type_of(chain.id(3));
@@ -257,26 +280,30 @@ impl Flow<'_> {
     }
 
     /// Defines `result` as the members that `indexes` select in a value of type `base`.
-    #[inline]
+    #[inline(always)]
     fn descend(&mut self, result: Id, set: Set, base: Id, indexes: &[u32]) {
         let analysis = self.analysis;
-        let set = self.places.map(set, |places, start| {
-            let Some(mut place) = places.view(start, base) else { return places.enclosing_block(start) };
-            let mut ty = analysis.ty(base);
-            for &index in indexes {
-                if ty.is_array() {
-                    ty = analysis.ty(ty.element);
-                } else if ty.op == Op::TypeStruct
-                    && let Some(index) = analysis.integer(Id(index)).and_then(|index| u32::try_from(index).ok())
-                    && let Some(member) = places.member(place, index)
-                {
-                    (place, ty) = (member, analysis.ty(analysis.module.def(ty.id).id(2 + index as usize)));
-                } else {
-                    break;
+        let set = self.places.map(
+            set,
+            #[inline(always)]
+            |places, start| {
+                let Some(mut place) = places.view(start, base) else { return places.enclosing_block(start) };
+                let mut ty = analysis.ty(base);
+                for &index in indexes {
+                    if ty.is_array() {
+                        ty = analysis.ty(ty.element);
+                    } else if ty.op == Op::TypeStruct
+                        && let Some(index) = analysis.integer(Id(index)).and_then(|index| u32::try_from(index).ok())
+                        && let Some(member) = places.member(place, index)
+                    {
+                        (place, ty) = (member, analysis.ty(analysis.module.def(ty.id).id(2 + index as usize)));
+                    } else {
+                        break;
+                    }
                 }
-            }
-            place
-        });
+                place
+            },
+        );
         self.forward(result, set);
     }
 

@@ -14,22 +14,23 @@ use super::Error;
 use super::error::Budget;
 use super::read::Global;
 use crate::analysis::{Analysis, CallGraph, FunctionIndex};
+use crate::scratch::Scratch;
 use crate::spirv::{Id, Op, StorageClass};
 use flow::{Fact, Flow};
 use places::{Mark, Place, Places, Set, Step};
 
 /// The facts of all functions, and their sum for one entry point at a time. Variables go by their place in the list
-/// that [`Uses::new`] is given.
+/// that [`Uses::read`] is given.
 pub(super) struct Uses<'a> {
     flow: Flow<'a>,
-    /// Empty if nothing is called.
-    graph: CallGraph,
+    /// None if nothing is called.
+    graph: Option<CallGraph>,
     /// The number of the current entry point, from 1.
     entry: u32,
     /// For each function, the last entry point that reached it.
-    reached: Vec<u32>,
+    reached: Scratch<u32, 2>,
     /// The places that the entry point uses, in order.
-    used: Vec<Place>,
+    used: Scratch<Place, 1>,
     pairs: Vec<(usize, usize)>,
     variable_count: usize,
 }
@@ -51,33 +52,42 @@ fn place_of(variable: usize) -> Place {
 }
 
 impl<'a> Uses<'a> {
-    /// `initialized` lists private variables, each with the variable that it starts out pointing to.
-    pub fn new(
-        analysis: &'a Analysis<'a>,
-        variables: &[Global],
-        initialized: &[(Id, Id)],
-        budget: &'a Budget,
-    ) -> Result<Self, Error> {
-        let (module, mut places) = (analysis.module, Places::new(analysis, budget, variables.len()));
+    #[inline(always)]
+    pub fn new(analysis: &'a Analysis<'a>, budget: &'a Budget) -> Self {
+        Uses {
+            flow: Flow {
+                analysis,
+                module: analysis.module,
+                budget,
+                places: Places::new(analysis, budget),
+                facts: Scratch::default(),
+                functions: Scratch::default(),
+                calls: Scratch::default(),
+                first_fact: 0,
+                needs_more: false,
+                has_exports: false,
+                has_grown: false,
+                has_private_grown: false,
+            },
+            graph: None,
+            entry: 0,
+            reached: Scratch::default(),
+            used: Scratch::default(),
+            pairs: Vec::new(),
+            variable_count: 0,
+        }
+    }
+
+    /// Reads the code. `initialized` lists private variables, each with the variable that it starts out pointing to.
+    pub fn read(&mut self, variables: &[Global], initialized: &[(Id, Id)]) -> Result<(), Error> {
+        let (module, flow) = (self.flow.module, &mut self.flow);
+        let places = &mut flow.places;
+        places.add(Place(0), Step::Variable, Id::NONE);
         for variable in variables {
             let place = places.add(Place(0), Step::Variable, variable.data);
             places.of_id.set(variable.id, Set::of(place));
         }
         initialized.iter().for_each(|&(holder, target)| _ = places.extend(holder, places.of_id.get(target)));
-        let mut flow = Flow {
-            analysis,
-            module,
-            budget,
-            places,
-            facts: Vec::with_capacity(32),
-            functions: Vec::new(),
-            calls: Vec::new(),
-            first_fact: 0,
-            needs_more: false,
-            has_exports: false,
-            has_grown: false,
-            has_private_grown: false,
-        };
         let mut start = module.code_start();
         while start < module.words().len() && !variables.is_empty() {
             let function = flow.scan(start);
@@ -85,10 +95,8 @@ impl<'a> Uses<'a> {
             flow.functions
                 .extend(Some(function).filter(|it| module.instruction_at(it.words.start).op() == Op::Function));
         }
-        let (graph, variable_count) = (CallGraph::default(), variables.len());
-        let mut uses = Uses { flow, graph, entry: 0, reached: vec![], used: vec![], pairs: vec![], variable_count };
-        uses.settle()?;
-        Ok(uses)
+        self.variable_count = variables.len();
+        self.settle()
     }
 
     fn settle(&mut self) -> Result<(), Error> {
@@ -97,16 +105,17 @@ impl<'a> Uses<'a> {
         if is_settled && flow.calls.is_empty() {
             return Ok(());
         }
-        let mut offsets: Vec<usize> = flow.functions.iter().map(|function| function.words.start).collect();
-        offsets.extend(&flow.calls);
+        let mut offsets = Scratch::<_, 1>::default();
+        offsets.extend(flow.functions.iter().map(|function| function.words.start));
+        offsets.extend(flow.calls.iter());
         offsets.sort();
         let instructions = offsets.iter().map(|&offset| flow.module.instruction_at(offset));
-        self.graph = CallGraph::from_instructions(flow.module, instructions);
-        self.reached = vec![0; flow.functions.len()];
+        let graph = self.graph.insert(CallGraph::from_instructions(flow.module, instructions));
+        self.reached.resize(flow.functions.len(), 0);
         if is_settled {
             return Ok(());
         }
-        let (order, cycles) = self.graph.callees_first();
+        let (order, cycles) = graph.callees_first();
         loop {
             // Any function may read a private variable.
             let reads_all = std::mem::take(&mut flow.has_private_grown);
@@ -132,10 +141,8 @@ impl<'a> Uses<'a> {
         self.used.clear();
         self.pairs.clear();
         let Some(root) = self.flow.function(function) else { return Ok(()) };
-        if self.reached.is_empty() {
-            self.add_facts(root);
-        } else {
-            let (graph, budget) = (std::mem::take(&mut self.graph), self.flow.budget);
+        if let Some(graph) = self.graph.take() {
+            let budget = self.flow.budget;
             graph.walk(FunctionIndex(root as u32), |function| {
                 let is_new =
                     budget.spend(1) && std::mem::replace(&mut self.reached[function.get()], self.entry) != self.entry;
@@ -144,7 +151,9 @@ impl<'a> Uses<'a> {
                 }
                 is_new
             });
-            self.graph = graph;
+            self.graph = Some(graph);
+        } else {
+            self.add_facts(root);
         }
         self.used.sort_unstable();
         self.flow.budget.charge(self.used.len() + self.pairs.len() * Budget::RECORD)
@@ -154,7 +163,6 @@ impl<'a> Uses<'a> {
         let Flow { places, facts, functions, budget, .. } = &mut self.flow;
         let own = &facts[functions[function].facts.clone()][functions[function].exported..];
         budget.spend(own.len());
-        self.used.reserve(own.len() + 4);
         for &fact in own {
             match fact {
                 Fact::Touches(whole, access) if !places.is_parameter(whole) => {
@@ -241,7 +249,7 @@ impl<'a> Uses<'a> {
     fn usage_of(&self, place: Place, is_block: bool, allowed: Access) -> Usage {
         let mut usage = Usage { access: Access(self.flow.places[place].mark.any.0 & allowed.0), members: Vec::new() };
         if is_block && self.flow.places[place].ty != Id::NONE {
-            usage.members.reserve(16);
+            usage.members = Vec::with_capacity(16);
             self.add_members(place, place, allowed, &mut usage.members);
         }
         usage

@@ -2,9 +2,10 @@
 
 use super::Access;
 use crate::analysis::Analysis;
-use crate::binary::IdMap;
+use crate::binary::ScratchMap;
 use crate::limits::MAX_NESTING;
 use crate::reflect::error::Budget;
+use crate::scratch::{Scratch, pooled};
 use crate::spirv::{Id, Op};
 use hashbrown::HashMap;
 use std::ops::{Index, IndexMut};
@@ -74,6 +75,12 @@ impl Set {
         self.0 == 0
     }
 
+    /// Zero if it is empty.
+    #[inline]
+    pub fn bits(self) -> u32 {
+        self.0
+    }
+
     #[inline]
     pub fn single(self) -> Option<Place> {
         (self.0.wrapping_sub(1) < Set::MANY - 1).then_some(Place(self.0))
@@ -83,20 +90,22 @@ impl Set {
 pub struct Places<'a> {
     analysis: &'a Analysis<'a>,
     budget: &'a Budget,
-    nodes: Vec<Node>,
-    members: Vec<Place>,
+    nodes: Scratch<Node>,
+    members: Scratch<Place>,
     views: Option<HashMap<(Place, Step), Place>>,
     lists: Vec<u32>,
     /// What each id may stand for. A function or private variable stands for what is stored in it.
-    pub of_id: IdMap<Set>,
+    pub of_id: ScratchMap<Set>,
 }
 
+pooled!(Node, Place, Set);
+
 impl<'a> Places<'a> {
-    pub fn new(analysis: &'a Analysis<'a>, budget: &'a Budget, variables: usize) -> Self {
-        let (nodes, of_id) = (Vec::with_capacity(variables + 12), analysis.module.id_map());
-        let mut places = Places { analysis, budget, nodes, members: Vec::new(), views: None, lists: Vec::new(), of_id };
-        places.add(Place(0), Step::Variable, Id::NONE);
-        places
+    /// Even place 0 is yet to be added.
+    #[inline(always)]
+    pub fn new(analysis: &'a Analysis<'a>, budget: &'a Budget) -> Self {
+        let (nodes, of_id) = (Scratch::default(), ScratchMap::new(analysis.module.id_room().next_power_of_two()));
+        Places { analysis, budget, nodes, members: Scratch::default(), views: None, lists: Vec::new(), of_id }
     }
 
     /// A new place of type `ty`; a root if `parent` is none.
@@ -142,7 +151,6 @@ impl<'a> Places<'a> {
         if self[place].members == 0 {
             self.budget.spend(ty.lanes as usize).then_some(())?;
             let start = self.members.len().max(1);
-            self.members.reserve(32);
             self.members.resize(start + ty.lanes as usize, Place(0));
             self[place].members = start as u32;
         }
@@ -253,11 +261,16 @@ impl<'a> Places<'a> {
     }
 
     /// The set of what `change` makes of each place.
-    #[inline]
+    #[inline(always)]
     pub fn map(&mut self, set: Set, mut change: impl FnMut(&mut Self, Place) -> Place) -> Set {
-        if let Some(place) = set.single() {
-            return Set::of(change(self, place));
+        match set.single() {
+            Some(place) => Set::of(change(self, place)),
+            None => self.map_each(set, change),
         }
+    }
+
+    #[cold]
+    fn map_each(&mut self, set: Set, mut change: impl FnMut(&mut Self, Place) -> Place) -> Set {
         let changed: Vec<Place> = self.each(set).map(|place| change(self, place)).collect();
         self.union(Set::default(), changed)
     }

@@ -85,8 +85,8 @@ struct Walker<'a> {
 }
 
 thread_local! {
-/// The buffers of the last walk, which spare a small module a third of its allocations.
-static SPARE_FLOW: Cell<Option<Box<Flow>>> = const { Cell::new(None) };
+    /// The buffers of the last walk, which spare a small module a third of its allocations. A thread that is ending has none.
+    static SPARE_FLOW: Cell<Option<Box<Flow>>> = const { Cell::new(None) };
 }
 
 /// Checks every instruction in order, and notes what the rules for the whole module need.
@@ -97,7 +97,7 @@ pub fn walk(cx: &Context) -> Code {
         gates: gating::Passed::default(),
         order: order::Order::default(),
         code: Code::new(cx.module),
-        flow: SPARE_FLOW.take().unwrap_or_default(),
+        flow: SPARE_FLOW.try_with(Cell::take).ok().flatten().unwrap_or_default(),
         block: 0,
         entry_block: 0,
     };
@@ -122,7 +122,7 @@ pub fn walk(cx: &Context) -> Code {
         }
     }
     _ = walker.end_module();
-    SPARE_FLOW.set(Some(walker.flow).filter(|flow| flow.is_small()));
+    _ = SPARE_FLOW.try_with(|spare| spare.set(Some(walker.flow).filter(|flow| flow.is_small())));
     walker.code
 }
 
