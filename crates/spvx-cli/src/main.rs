@@ -60,10 +60,18 @@ const AFTER_HELP: &str = "A module may be a binary, a hex stream or assembly tex
     Exit status: 0 for success, 1 if the input is at fault, 2 for a wrong call or an I/O failure.";
 
 fn main() -> ExitCode {
-    if let Some(status) = std::env::args_os().next().and_then(|program| old_names::run_as(&program)) {
+    let mut arguments = std::env::args_os();
+    if let Some(status) = arguments.next().and_then(|program| old_names::run_as(&program)) {
         return status;
     }
-    let outcome = match Command::parse() {
+    let plain = arguments.next().filter(|command| command == "val").and_then(|_| validate::run_if_plain(arguments));
+    plain.unwrap_or_else(parse_and_run).map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// Its code and its stack are large, and a plain call need not page them in.
+#[inline(never)]
+fn parse_and_run() -> failure::Outcome {
+    match Command::parse() {
         Command::Val(args) => validate::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Dis(args) => disassemble::run(args),
@@ -76,6 +84,5 @@ fn main() -> ExitCode {
         Command::OldNames(args) => args.run(),
         Command::Completions(args) => args.run(Command::command()),
         Command::Man(args) => args.run(Command::command()),
-    };
-    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    }
 }

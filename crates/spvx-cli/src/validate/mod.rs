@@ -2,6 +2,7 @@
 
 mod batches;
 pub mod flags;
+mod plain_call;
 mod progress;
 mod show;
 
@@ -13,6 +14,7 @@ use progress::Progress;
 use show::Verdict;
 use spvx::grammar::Grammar;
 use spvx::validate::{Options, validate};
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -39,18 +41,33 @@ pub struct Args {
 type Item = (PathBuf, Option<io::Error>);
 
 pub fn run(args: Args) -> Outcome {
-    let (grammar, options) = (args.grammar.load()?, args.flags.into_options());
-    let mut found = args.paths.iter().flat_map(|path| find(path));
+    judge_all(&args.paths, args.grammar.load()?, &args.flags.into_options(), args.json, args.jobs)
+}
+
+/// As [`run`], if the arguments after `val` are a [plain call](plain_call).
+pub fn run_if_plain(arguments: impl Iterator<Item = OsString>) -> Option<Outcome> {
+    let (paths, target) = plain_call::read(arguments)?;
+    Some(judge_all(&paths, Grammar::builtin(), &Options::new(target), false, None))
+}
+
+fn judge_all(
+    paths: &[PathBuf],
+    grammar: &Grammar,
+    options: &Options,
+    json: bool,
+    jobs: Option<NonZeroUsize>,
+) -> Outcome {
+    let mut found = paths.iter().flat_map(|path| find(path));
     // A progress bar needs the total. Without one, the search goes on beside the work.
     let has_terminal = io::stderr().is_terminal();
     let first: Vec<Item> = found.by_ref().take(if has_terminal { usize::MAX } else { BATCH }).collect();
     let are_several = first.len() > 1;
     let progress = (are_several && has_terminal).then(|| Progress::new(first.len()));
-    let pool = if are_several { thread_pool(args.jobs, first.len())? } else { None };
+    let pool = if are_several { thread_pool(jobs, first.len())? } else { None };
     let items = first.into_iter().chain(found);
 
     let judge = |(path, error): Item| {
-        let result = judge_file(&path, error, grammar, &options, args.json);
+        let result = judge_file(&path, error, grammar, options, json);
         progress.iter().for_each(Progress::advance);
         result
     };
@@ -58,7 +75,7 @@ pub fn run(args: Args) -> Outcome {
     let print = |results: Vec<(Status, String)>| {
         results.iter().for_each(|(status, _)| counts[*status as usize] += 1);
         let text: String = results.into_iter().map(|(_, text)| text).collect();
-        let write = || if args.json { io::stdout().write_all(text.as_bytes()) } else { output::message(&text) };
+        let write = || if json { io::stdout().write_all(text.as_bytes()) } else { output::message(&text) };
         progress.as_ref().map_or_else(write, |bar| bar.suspend(write))
     };
     let printed = in_batches(items, pool.as_ref(), judge, print);
@@ -71,7 +88,7 @@ pub fn run(args: Args) -> Outcome {
     let status =
         [(unreadable, Status::BadCallOrIo), (invalid, Status::BadInput)].into_iter().find(|&(count, _)| count > 0);
     let unread = if unreadable > 0 { format!(", {unreadable} not read") } else { String::new() };
-    let has_summary = are_several && !args.json && (status.is_some() || has_terminal);
+    let has_summary = are_several && !json && (status.is_some() || has_terminal);
     let text = if has_summary { format!("{valid} valid, {invalid} invalid{unread}\n") } else { String::new() };
     Err(Failure { status: status.map_or(Status::Success, |(_, status)| status), text })
 }
