@@ -35,7 +35,13 @@ impl Buffer {
 
     #[inline(always)]
     pub fn spaces(&mut self, count: usize) {
-        if count <= 16 { self.put_block(&[b' '; 16], count) } else { self.0.resize(self.len() + count, b' ') }
+        self.spaces_up_to::<16>(count);
+    }
+
+    /// As [`Buffer::spaces`], for a count that is mostly `USUAL` or less.
+    #[inline(always)]
+    pub fn spaces_up_to<const USUAL: usize>(&mut self, count: usize) {
+        if count <= USUAL { self.put_block(&[b' '; USUAL], count) } else { self.0.resize(self.len() + count, b' ') }
     }
 
     #[inline(always)]

@@ -57,6 +57,7 @@ impl Comments {
     }
 
     /// Appends the comment of `instruction`, whose text is at `out[line_start..]`.
+    #[inline(never)]
     pub fn trail(
         &mut self,
         out: &mut Buffer,
@@ -66,27 +67,30 @@ impl Comments {
         line_start: usize,
     ) {
         self.comment.truncate(0);
-        if options.offsets {
-            self.comment.put(b", ");
-            printer.paint(&mut self.comment, Color::Grey);
-            let digit = |place: usize| b"0123456789abcdef"[(instruction.offset() * 4) >> (28 - 4 * place) & 15];
-            self.comment.put(b"0x");
-            self.comment.put(&std::array::from_fn::<u8, 8, _>(digit));
-            printer.paint(&mut self.comment, Color::Reset);
-        }
         if options.comments {
             self.describe(printer, instruction);
         }
-        let Some(comment) = self.comment.bytes_mut().get(", ".len()..) else { return self.end_run() };
-        let width = visible_width(&out.bytes_mut()[line_start..]);
+        if !options.offsets && self.comment.len() == 0 {
+            return self.end_run();
+        }
+        let line = &out.bytes_mut()[line_start..];
+        let has_no_string = printer.module.grammar().row(instruction.op()).shape.fits(instruction.word_count());
+        let width = if has_no_string && !options.color { line.len() } else { visible_width(line) };
         let column = (width + 2).max(self.column).max(50).next_multiple_of(4);
         self.column = column.min(256);
-        out.spaces(column - width);
+        out.spaces_up_to::<64>(column - width);
         out.put(b"; ");
+        if options.offsets {
+            printer.paint(out, Color::Grey);
+            out.put(b"0x");
+            out.put(&hexadecimal(instruction.offset() as u32 * 4));
+            printer.paint(out, Color::Reset);
+        }
+        let comment = &self.comment.bytes_mut()[if options.offsets { 0 } else { ", ".len() }..];
         if options.exact && comment.contains(&b'\n') {
             // A decoration's string must not end the comment.
             out.put(printable(&String::from_utf8_lossy(comment)).as_bytes());
-        } else {
+        } else if !comment.is_empty() {
             out.put(comment);
         }
     }
@@ -96,6 +100,7 @@ impl Comments {
         self.column = 0;
     }
 
+    #[inline(never)]
     fn describe(&mut self, printer: &Printer, instruction: Instruction) {
         match (instruction.op(), instruction.result_id()) {
             (Op::Name, _) => {
@@ -117,6 +122,16 @@ impl Comments {
             _ => {}
         }
     }
+}
+
+/// All eight digits are made at once.
+fn hexadecimal(value: u32) -> [u8; 8] {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let spread = |bits: u64, by: u32, kept: u64| (bits | bits << by) & kept;
+    let digits =
+        spread(spread(spread(value.into(), 16, 0x0000_FFFF_0000_FFFF), 8, 0x00FF_00FF_00FF_00FF), 4, EACH * 15);
+    let letters = (digits + EACH * 6) >> 4 & EACH;
+    (digits + EACH * u64::from(b'0') + letters * u64::from(b'a' - b'9' - 1)).to_be_bytes()
 }
 
 /// The length in bytes without colour sequences.

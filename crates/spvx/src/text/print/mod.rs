@@ -100,12 +100,13 @@ pub fn disassemble_to_bytes(module: &Module, options: &DisassembleOptions) -> Re
         return Err(DisassembleError { instruction: None, offset: 4, message });
     }
     let names = Names::for_listing(module, options);
+    let more_for_each_line = 32 * (usize::from(options.offsets) + usize::from(options.color));
     let mut listing = Listing {
         module,
         options,
         printer: Printer::new(module, &names, options),
         comments: Comments::default(),
-        out: Buffer::with_capacity(module.words().len() * 14 + 256),
+        out: Buffer::with_capacity(module.words().len() * 14 + module.instruction_count() * more_for_each_line + 256),
     };
     listing.header();
     listing.instructions()?;

@@ -84,15 +84,14 @@ impl<'a> Printer<'a> {
             out.spaces(nesting);
         }
         out.put_from(self.grammar_text, row.name.range());
-        if self.color || !row.shape.fits(instruction.word_count()) {
+        if !row.shape.fits(instruction.word_count()) {
             return self.operands(out, instruction);
         }
         for (index, &word) in instruction.words().iter().enumerate().skip(1) {
             if row.shape.ids >> index.min(31) & 1 != 0 {
                 self.spaced_id(out, Id(word))?;
             } else if index != usize::from(row.result) {
-                out.put(b" ");
-                literal::print_integer(out.bytes_mut(), word);
+                self.spaced_integer(out, word);
             }
         }
         Ok(())
@@ -114,8 +113,25 @@ impl<'a> Printer<'a> {
     #[inline(always)]
     fn spaced_id(&self, out: &mut Buffer, id: Id) -> Result<(), Unprintable> {
         self.check_id(id)?;
-        self.names.put_spaced(out, id);
+        if self.color {
+            out.put(b" ");
+            put_color(out, Color::Yellow);
+            self.names.put_right_aligned(out, id, 0);
+            put_color(out, Color::Reset);
+        } else {
+            self.names.put_spaced(out, id);
+        }
         Ok(())
+    }
+
+    /// The reference resets the colour twice after a number.
+    #[inline(always)]
+    fn spaced_integer(&self, out: &mut Buffer, value: u32) {
+        out.put(b" ");
+        self.paint(out, Color::Red);
+        literal::print_integer(out.bytes_mut(), value);
+        self.paint(out, Color::Reset);
+        self.paint(out, Color::Reset);
     }
 
     #[inline(always)]
@@ -149,16 +165,10 @@ impl<'a> Printer<'a> {
         };
         match operand.value {
             Value::Result(_) => return Ok(()),
-            Value::Id(id) if !self.color => return self.spaced_id(out, id),
-            Value::Id(id) => {
-                self.check_id(id)?;
-                start(out, Color::Yellow);
-                self.names.put_right_aligned(out, id, 0);
-            }
+            Value::Id(id) => return self.spaced_id(out, id),
             Value::Integer(value) => {
-                start(out, Color::Red);
-                literal::print_integer(out.bytes_mut(), value);
-                self.paint(out, Color::Reset);
+                self.spaced_integer(out, value);
+                return Ok(());
             }
             Value::Number(number) if self.exact && !literal::survives_text(number) => return Err(Unprintable::Inexact),
             Value::Number(number) => {
@@ -235,7 +245,7 @@ impl<'a> Printer<'a> {
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn put_color(out: &mut Buffer, color: Color) {
     out.put(match color {
         Color::Reset => b"\x1b[0m",

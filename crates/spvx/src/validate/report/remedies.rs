@@ -33,12 +33,8 @@ const FLAGS: &[Remedy] = &[
 
 pub fn suggest(cx: &Context, entries: &mut [Entry]) {
     for &(flag, feature, rules, set) in FLAGS {
-        let help = if feature.is_empty() {
-            format!("this is valid with `{flag}`")
-        } else {
-            format!("this is valid with `{flag}`, on a device with {feature}")
-        };
-        try_remedy(cx, entries, rules, set, &help);
+        let device = || if feature.is_empty() { String::new() } else { format!(", on a device with {feature}") };
+        try_remedy(cx, entries, rules, set, || format!("this is valid with `{flag}`{}", device()));
     }
     let current = cx.options.target;
     let is_newer = |target: &&Target| {
@@ -52,22 +48,31 @@ pub fn suggest(cx: &Context, entries: &mut [Entry]) {
             entries,
             &by_target,
             |options| options.target = target,
-            &format!("this is valid with `--target-env {target}`"),
+            || format!("this is valid with `--target-env {target}`"),
         );
     }
 }
 
-fn try_remedy(cx: &Context, entries: &mut [Entry], rules: &[Rule], set: impl Fn(&mut Options), help: &str) {
+fn try_remedy(
+    cx: &Context,
+    entries: &mut [Entry],
+    rules: &[Rule],
+    set: impl Fn(&mut Options),
+    help: impl Fn() -> String,
+) {
     let is_open = |entry: &Entry| entry.help.is_none() && rules.contains(&entry.cause.rule);
+    if !entries.iter().any(is_open) {
+        return;
+    }
     let mut options = cx.options.clone();
     set(&mut options);
-    if !entries.iter().any(is_open) || options == *cx.options {
+    if options == *cx.options {
         return;
     }
     let log = check(cx.module, &options).log.take();
     for entry in entries.iter_mut().filter(|entry| is_open(entry) && !log.is_full()) {
         if !log.entries.iter().any(|other| other.offset == entry.offset && rules.contains(&other.cause.rule)) {
-            entry.help = Some(help.to_owned());
+            entry.help = Some(help());
         }
     }
 }
