@@ -23,7 +23,7 @@ type Tool = fn(name: &'static str) -> ExitCode;
 
 /// Each old name, and the tool that it stands for.
 pub const TOOLS: [(&str, Tool); 4] = [
-    ("spirv-val", |name| run(name, validate::run)),
+    ("spirv-val", |name| validate::run_if_plain().map_or_else(|| run(name, validate::run), end)),
     ("spirv-as", |name| run(name, assemble::run)),
     ("spirv-dis", |name| run(name, disassemble::run)),
     ("spirv-link", |name| run(name, link::run)),
@@ -60,6 +60,7 @@ impl From<Failure> for Exit {
     }
 }
 
+#[inline(never)]
 fn run<Args: CommandFactory + FromArgMatches>(name: &'static str, tool: fn(Args) -> Outcome) -> ExitCode {
     let version = clap::Arg::new("version").long("version").exclusive(true).help("Print the version and the targets");
     let command = Args::command().name(name).args_override_self(true).arg(version.action(clap::ArgAction::SetTrue));
@@ -71,6 +72,10 @@ fn run<Args: CommandFactory + FromArgMatches>(name: &'static str, tool: fn(Args)
             Err(help) => help.exit(),
         },
     };
+    end(outcome)
+}
+
+fn end(outcome: Outcome) -> ExitCode {
     let Err(Exit(text, status)) = outcome else { return ExitCode::SUCCESS };
     complain(&text);
     ExitCode::from(status)

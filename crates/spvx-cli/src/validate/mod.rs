@@ -2,7 +2,7 @@
 
 mod batches;
 pub mod flags;
-mod plain_call;
+pub mod plain_call;
 mod progress;
 mod show;
 

@@ -238,21 +238,22 @@ impl<'a> Module<'a> {
 }
 
 /// Records the definitions from `offset` on, up to an instruction that needs more: a faulty one, an import, the start of
-/// a function, or one with an unusual id. Gives its offset, and how many came before it. So small a loop stays
+/// a function, or one with an extension's opcode or an unusual id. Gives its offset, and how many came before it. So small a loop stays
 /// in registers.
 #[inline(never)]
 fn index_common(words: &[u32], mut offset: usize, grammar: &Grammar, table: &mut [Definition]) -> (usize, usize) {
     let (result_words, mut count) = (&*grammar.tables().result_words, 0);
+    let result_words = &result_words[..result_words.len().min(Op::GraphARM.0.into())];
+    // Each step waits for the length before it, and that comes sooner from a load of its own than from a shift.
+    let halves: &[[u16; 2]] = bytemuck::cast_slice(words);
+    let low = usize::from(cfg!(target_endian = "big"));
     while let Some(head) = words.get(offset..offset + 4) {
-        let (op, length) = (Op(head[0] as u16), (head[0] >> 16) as usize);
+        let (op, length) = (Op(halves[offset][low]), usize::from(halves[offset][1 - low]));
         let Some(result_word) = result_words.get(usize::from(op.0)).map(|&word| usize::from(word & 3)) else { break };
         // What has no result goes to the id 0, and leaves it undefined: a branch would often be mispredicted.
         let id = select_unpredictable(result_word != 0, head[result_word], 0);
         let Some(free) = table.get_mut(id as usize).filter(|definition| definition.offset == 0) else { break };
-        if length <= result_word
-            || offset + length > words.len()
-            || matches!(op, Op::ExtInstImport | Op::Function | Op::GraphARM)
-        {
+        if length <= result_word || offset + length > words.len() || matches!(op, Op::ExtInstImport | Op::Function) {
             break;
         }
         free.offset = select_unpredictable(id != 0, offset as u32, 0);

@@ -163,8 +163,8 @@ impl Builder<'_> {
     #[inline(always)]
     fn make_scalar<T: Scalar>(&mut self, value: T) -> Result<Value> {
         let Some(number) = T::TYPE else { return self.make_bool(value.bits() != 0) };
-        let (ty, number) = self.rust_type(number)?;
-        self.make_number(ty, extend(value.bits(), number))
+        let (ty, exact) = self.rust_type(number)?;
+        Ok(self.intern_number(ty, number.width, extend(value.bits(), exact)))
     }
 
     #[inline(always)]
@@ -195,10 +195,15 @@ impl Builder<'_> {
     }
 
     /// `bits` are those of the literal's words.
-    #[inline]
     pub(super) fn make_number(&mut self, ty: Type, bits: u64) -> Result<Value> {
-        let (id, info) = (self.next_id(), self.info(ty)?);
-        let (narrow, count) = (info.narrow, 3 + usize::from(info.width > 32));
+        let width = self.info(ty)?.width;
+        Ok(self.intern_number(ty, width, bits))
+    }
+
+    #[inline(always)]
+    fn intern_number(&mut self, ty: Type, width: u32, bits: u64) -> Value {
+        let (id, count) = (self.next_id(), 3 + usize::from(width > 32));
+        let narrow = if width < 32 { self.info_or_none(ty).narrow } else { 0 };
         let words = [ty.0.0, id.0, bits as u32, (bits >> 32) as u32, 0];
         let (Scalars { hasher, numbers, .. }, buffer) = (&mut self.scalars, &mut self.buffers[Home::DECLARATIONS]);
         let key_at = |&offset: &u32| {
@@ -211,13 +216,13 @@ impl Builder<'_> {
             numbers.reserve(numbers.len() * 7 + 28, rehash);
         }
         match numbers.entry(hasher.hash_one(key), |at| key_at(at) == key, rehash) {
-            Entry::Occupied(known) => return Ok(Value(Id(buffer.words[*known.get() as usize + 2]))),
+            Entry::Occupied(known) => return Value(Id(buffer.words[*known.get() as usize + 2])),
             Entry::Vacant(free) => _ = free.insert(offset as u32),
         }
         buffer.push_short(self.site, Op::Constant, words, count);
         self.needs.narrow_computed |= narrow;
         let cleared_for = if narrow == 0 { ANYWHERE } else { NOWHERE };
-        Ok(Value(self.define(Def { ty, cleared_for, ..Def::new(Kind::Constant, Op::Constant, offset) })))
+        Value(self.define(Def { ty, cleared_for, ..Def::new(Kind::Constant, Op::Constant, offset) }))
     }
 
     pub(super) fn make_uniform(&mut self, ty: Type, value: Operand) -> Result<Value> {

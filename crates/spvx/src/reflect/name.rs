@@ -30,7 +30,7 @@ impl Name {
         }
         if let Some(&words) = module.words()[instruction.offset() + word..].first_chunk::<8>() {
             let bytes = words.map(u32::to_le_bytes);
-            let stops = |half: u8x16| (half | half.simd_eq(u8x16::ZERO)).to_bitmask() as u32;
+            let stops = |half: u8x16| (half | half.simd_eq(u8x16::ZERO)).to_bitmask();
             let [low, high] = bytemuck::cast::<_, [u8x16; 2]>(bytes).map(stops);
             let len = (low | high << 16).trailing_zeros() as usize;
             if len < room && bytes.as_flattened().get(len) == Some(&0) {

@@ -7,7 +7,7 @@ use super::symbols::Symbols;
 use super::token::Source;
 use super::{AssembleError, SyntaxError};
 use crate::binary::{HEADER_WORDS, IdMap, LiteralString, NumberType};
-use crate::diagnostic::{nearest, printable};
+use crate::diagnostic::nearest;
 use crate::grammar::tables::Declares;
 use crate::grammar::{Grammar, Import, InstructionInfo};
 use crate::limits::{MAX_ASSEMBLY_ERRORS, MAX_INSTRUCTION_WORDS};
@@ -36,9 +36,9 @@ pub struct Assembler<'t, 'g> {
     pub(super) spoiled: HashSet<Id>,
     /// Whether the text's own lines end in CRLF, so that those in its strings stand for LF.
     pub(super) crlf: bool,
-    version: Version,
+    pub(super) version: Version,
     exact: bool,
-    errors: Vec<SyntaxError>,
+    pub(super) errors: Vec<SyntaxError>,
     /// For a source map, `first_word` and `first_byte` of each instruction.
     starts: Option<&'t mut Vec<(u32, u32)>>,
 }
@@ -275,84 +275,5 @@ impl<'t, 'g> Assembler<'t, 'g> {
             .iter()
             .rfind(|byte| !matches!(byte, b' ' | b'\t'))
             .is_none_or(|&byte| byte == b'\n')
-    }
-
-    #[cold]
-    fn surplus(&mut self) -> Failed {
-        self.fail(format!("{} is one operand more than the instruction takes", self.found()))
-    }
-
-    #[cold]
-    fn unknown_opcode(&mut self) -> Failed {
-        let token = String::from_utf8_lossy(self.lexer.token());
-        let names = || self.grammar.instruction_names();
-        let suggestion = nearest(&token, names()).or_else(|| nearest(&format!("Op{token}"), names()));
-        let failed = if token.starts_with("Op") {
-            self.fail(format!("unknown opcode {}", self.found()))
-        } else {
-            self.expected("an opcode")
-        };
-        self.suggest(failed, suggestion)
-    }
-
-    #[cold]
-    fn misused(&mut self, info: InstructionInfo, result: Option<Range<usize>>) -> Failed {
-        let name = info.name();
-        match (result, info.has_result()) {
-            (None, true) => self.fail(format!("{name} has a result; write `%name = {name}`")),
-            (Some(place), false) => self.fail_at(place, format!("{name} has no result to name")),
-            _ => self.unavailable(info),
-        }
-    }
-
-    #[cold]
-    pub(super) fn unavailable(&mut self, info: InstructionInfo) -> Failed {
-        let since = info.gate().first_version().map(|first| format!("; it needs SPIR-V {first}")).unwrap_or_default();
-        self.fail(format!("{} is not in SPIR-V {}{since}", info.name(), self.version))
-    }
-
-    #[cold]
-    fn redefined(&mut self, place: Range<usize>) -> Failed {
-        let name = String::from_utf8_lossy(&self.source.text[place.clone()]);
-        self.fail_at(place, format!("{name} is already defined"))
-    }
-
-    /// The current token, for a message.
-    pub(super) fn found(&self) -> String {
-        let token = self.lexer.token();
-        match token.len() {
-            0 => "the end of the text".to_owned(),
-            1..=60 => format!("`{}`", printable(&String::from_utf8_lossy(token))),
-            _ => format!("`{}...`", printable(&String::from_utf8_lossy(&token[..60]))),
-        }
-    }
-
-    #[cold]
-    pub(super) fn expected(&mut self, what: &str) -> Failed {
-        self.fail(format!("expected {what}, found {}", self.found()))
-    }
-
-    #[cold]
-    pub(super) fn fail(&mut self, message: String) -> Failed {
-        self.fail_at(self.lexer.place(), message)
-    }
-
-    #[cold]
-    pub(super) fn fail_after_previous(&mut self, message: String) -> Failed {
-        let end = self.lexer.end_of_previous(self.first_byte);
-        self.fail_at(end..end, message)
-    }
-
-    #[cold]
-    pub(super) fn fail_at(&mut self, place: Range<usize>, message: impl Into<String>) -> Failed {
-        self.errors.push(SyntaxError::new(self.source.text, place, message));
-        Failed
-    }
-
-    pub(super) fn suggest(&mut self, failed: Failed, name: Option<&str>) -> Failed {
-        if let Some(error) = self.errors.last_mut() {
-            error.suggestion = name.map(str::to_owned);
-        }
-        failed
     }
 }

@@ -3,6 +3,7 @@
 mod error;
 mod instructions;
 mod lexer;
+mod messages;
 mod names;
 mod operands;
 mod plain;

@@ -33,7 +33,7 @@ impl<'t> Line<'t> {
         Line { base, window, from: 0, blanks }
     }
 
-    /// The next piece, which is empty after a second space.
+    /// The next piece, which may be empty.
     #[inline(always)]
     fn next(&mut self, source: &'t Source<'t>) -> Option<Token<'t>> {
         if self.blanks == 0 {
@@ -60,26 +60,24 @@ impl<'t> Line<'t> {
         Token::within(self.window, self.base, self.from - 1, 0).ahead
     }
 
+    /// More than one space may come before a comment.
     #[inline(always)]
     fn goes_on(&self) -> bool {
-        self.rest()[0] == b' '
+        self.rest()[0] == b' ' && self.rest()[1] != b' '
     }
 
-    /// The next line, if this one has ended and an instruction or the end of the text comes next.
+    /// The next line, if only white space and comments come before an instruction or the end of the text.
     #[inline(always)]
     fn following(&self, source: &'t Source<'t>) -> Option<Self> {
         let (rest, end) = (self.rest(), self.base + self.from - 1);
-        let gap = match rest {
-            [b'\n', ..] => 1,
-            [b'\r', b'\n', ..] => 2,
-            _ => return None,
-        };
-        let line = Line::at(source, end + gap + leading_spaces(*rest[gap..].first_chunk()?));
-        if line.is_instruction() {
-            return Some(line);
+        if let [b'\n', indent @ ..] | [b'\r', b'\n', indent @ ..] = &rest[..] {
+            let line = Line::at(source, end + (AHEAD - indent.len()) + leading_spaces(*indent.first_chunk()?));
+            if line.is_instruction() {
+                return Some(line);
+            }
         }
         std::hint::cold_path();
-        Some(Line::at(source, skip_trivia(source.text, line.base)))
+        Some(Line::at(source, skip_trivia(source.text, end)))
             .filter(|line| line.is_instruction() || line.base == source.text.len())
     }
 

@@ -188,7 +188,7 @@ pub fn is_well_formed(token: Token, text: &[u8]) -> bool {
     let allowed = |bytes: u8x16| {
         let within = |bytes: u8x16, low, high| bytes.max(u8x16::splat(low)).min(u8x16::splat(high)).simd_eq(bytes);
         let letters = within(bytes | u8x16::splat(0x20), b'a', b'z');
-        (letters | within(bytes, b'0', b'9') | bytes.simd_eq(u8x16::splat(b'_'))).to_bitmask() as u32
+        (letters | within(bytes, b'0', b'9') | bytes.simd_eq(u8x16::splat(b'_'))).to_bitmask()
     };
     let [low, high] = [0, 1].map(|half| allowed(token.ahead.as_chunks().0[half].into()));
     let checked = (low | high << 16 | 1).trailing_ones() as usize;
