@@ -40,7 +40,10 @@ const JOBS: [(&str, &str, &str); 6] = [
 ];
 
 pub fn run(Args { mut paths, rounds }: Args) -> Result<()> {
-    let (spvx, reference) = (tools::release_build("spvx-cli")?.join("spvx"), tools::reference()?.join("bin"));
+    let installed = tempfile::tempdir()?;
+    let (spvx, reference) = (installed.path().join("spvx"), tools::reference()?.join("bin"));
+    // A copy, like the reference's programs. The file that the linker has just written takes more page faults to start.
+    fs::copy(tools::release_build("spvx-cli")?.join("spvx"), &spvx)?;
     let is_default = paths.is_empty();
     if is_default {
         paths = vec![corpus::root().join(SMALL_SHADER), corpus::root().join("large"), corpus::LIBCLC.into()];
