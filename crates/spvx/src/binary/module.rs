@@ -238,8 +238,8 @@ impl<'a> Module<'a> {
 }
 
 /// Records the definitions from `offset` on, up to an instruction that needs more: a faulty one, an import, the start of
-/// a function, or one with an extension's opcode or an unusual id. Gives its offset, and how many came before it. So small a loop stays
-/// in registers.
+/// a function, or one with an extension's opcode or an unusual id. Gives its offset, and how many came before it. So
+/// small a loop stays in registers.
 #[inline(never)]
 fn index_common(words: &[u32], mut offset: usize, grammar: &Grammar, table: &mut [Definition]) -> (usize, usize) {
     let (result_words, mut count) = (&*grammar.tables().result_words, 0);

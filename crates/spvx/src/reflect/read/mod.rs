@@ -34,7 +34,7 @@ enum Role {
     Other,
 }
 
-/// It borrows its large parts, since moving them would take a tenth of the time on a small module.
+/// It borrows its large parts, as moving them shows in the time of a small module.
 struct Reader<'r, 'a> {
     analysis: &'a Analysis<'a>,
     constants: &'r Constants<'a>,
